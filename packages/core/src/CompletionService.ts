@@ -1,0 +1,65 @@
+/** Hands back Futures in the order in which they end. It can be fed while it is read. */
+import type * as Cause from "effect/Cause"
+import * as Effect from "effect/Effect"
+import type * as Exit from "effect/Exit"
+import type * as Option from "effect/Option"
+import * as Queue from "effect/Queue"
+import * as Scope from "effect/Scope"
+import * as Stream from "effect/Stream"
+import type { Cancelled, Rejected } from "./Errors.ts"
+import type { Future, FutureImpl } from "./internal/future.ts"
+
+/** `E` is the failure type of the tasks. */
+export interface CompletionService<A, E> {
+  /** Runs a submission, such as `db.submit(query)` or `pool.submit.score(values)`, in the service's scope. */
+  readonly add: <R>(
+    submission: Effect.Effect<Future<A, E | Rejected | Cancelled>, Rejected, R>
+  ) => Effect.Effect<Future<A, E | Rejected | Cancelled>, Rejected, Exclude<R, Scope.Scope>>
+  /** Says that nothing more will be added, so that readers end after the last result. */
+  readonly end: Effect.Effect<void>
+  /** Waits for the next Future to end. Fails with `Cause.Done` after the last. */
+  readonly take: Effect.Effect<Future<A, E | Rejected | Cancelled>, Cause.Done>
+  /** The next ended Future, if there is one already. */
+  readonly poll: Effect.Effect<Option.Option<Future<A, E | Rejected | Cancelled>>>
+  /** Each outcome as it arrives, failures included. */
+  readonly stream: Stream.Stream<Exit.Exit<A, E | Rejected | Cancelled>>
+}
+
+/** Closing the scope cancels the tasks that are left. */
+export const make = <A, E = never>(): Effect.Effect<CompletionService<A, E>, never, Scope.Scope> =>
+  Effect.gen(function* () {
+    type Result = Future<A, E | Rejected | Cancelled>
+    const results = yield* Queue.unbounded<Result, Cause.Done>()
+    let unfinished = 0
+    let ending = false
+    const endIfDone = (): void => void (ending && unfinished === 0 && Queue.endUnsafe(results))
+    const end = Effect.sync(() => {
+      ending = true
+      endIfDone()
+    })
+    yield* Effect.addFinalizer(() => end)
+    const scope = yield* Scope.fork(yield* Effect.scope)
+
+    const deliver = (submitted: Exit.Exit<Result, Rejected>): Effect.Effect<void> =>
+      Effect.gen(function* () {
+        if (submitted._tag === "Success") {
+          yield* (submitted.value as FutureImpl<A, E>).ended
+          Queue.offerUnsafe(results, submitted.value)
+        }
+        unfinished--
+        endIfDone()
+      }).pipe(Effect.forkDetach({ startImmediately: true }), Effect.asVoid)
+
+    return {
+      add: (submission) =>
+        Effect.uninterruptibleMask((restore) => {
+          if (ending) return Effect.die(new Error("CompletionService: add was called after end, or after its scope closed"))
+          unfinished++
+          return Effect.onExit(restore(Scope.provide(submission, scope)), deliver)
+        }),
+      end,
+      take: Queue.take(results),
+      poll: Queue.poll(results),
+      stream: Stream.mapEffect(Stream.fromEffectRepeat(Queue.take(results)), (future) => Effect.exit(future))
+    }
+  })

@@ -1,0 +1,56 @@
+/** One point in time for a whole request, inherited by every task inside it, on any thread. */
+import * as Cause from "effect/Cause"
+import * as Clock from "effect/Clock"
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import { dual } from "effect/Function"
+import * as Option from "effect/Option"
+import * as Schedule from "effect/Schedule"
+import { CurrentDeadline, Deadline } from "./internal/deadline.ts"
+import { stopAll } from "./internal/future.ts"
+
+/**
+ * Gives `self` this much time, or what is left of an enclosing deadline if that is less. Then it stops `self` and the
+ * Futures submitted inside it, waits for them to end, and fails with `Cause.TimeoutError`.
+ */
+export const within: {
+  (duration: Duration.Input): <A, E, R>(self: Effect.Effect<A, E, R>) => Effect.Effect<A, E | Cause.TimeoutError, R>
+  <A, E, R>(self: Effect.Effect<A, E, R>, duration: Duration.Input): Effect.Effect<A, E | Cause.TimeoutError, R>
+} = dual(2, <A, E, R>(self: Effect.Effect<A, E, R>, duration: Duration.Input) =>
+  Effect.withFiber<A, E | Cause.TimeoutError, R>((fiber) => {
+    const limit = Duration.fromInputUnsafe(duration)
+    const deadline = new Deadline(fiber.getRef(Clock.Clock), Duration.toMillis(limit), fiber.getRef(CurrentDeadline))
+    const timeOut = (): Effect.Effect<never, Cause.TimeoutError> =>
+      Effect.flatMap(stopAll([...(deadline.futures ?? [])], "deadline"), () =>
+        Effect.fail(new Cause.TimeoutError(`The deadline of ${Duration.format(limit)} has passed`))
+      )
+    const left = deadline.remaining()
+    if (left === 0) return timeOut()
+    const work = Effect.provideService(self, CurrentDeadline, deadline).pipe(
+      Effect.asSome,
+      Effect.catch((error) => (deadline.caused(error) ? Effect.succeedNone : Effect.fail(error)))
+    )
+    const timer = Effect.map(Effect.sleep(left), (): Option.Option<A> => {
+      deadline.markPassed()
+      return Option.none()
+    })
+    return Effect.flatMap(Effect.raceFirst(work, timer), Option.match({ onNone: timeOut, onSome: Effect.succeed }))
+  })
+)
+
+/** The time left, or `None` outside any deadline. */
+export const remaining: Effect.Effect<Option.Option<Duration.Duration>> = Effect.map(CurrentDeadline, (deadline) =>
+  deadline === undefined ? Option.none() : Option.some(Duration.millis(deadline.remaining()))
+)
+
+/** Runs `self` outside the deadline, for background work that a request starts and does not wait for. */
+export const without = <A, E, R>(self: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
+  Effect.provideService(self, CurrentDeadline, undefined)
+
+/** Ends `schedule` when its next wait would reach the deadline, so that a retry fails with the last real error. */
+export const bound = <Output, Input, E, R>(
+  schedule: Schedule.Schedule<Output, Input, E, R>
+): Schedule.Schedule<Output, Input, E, R> =>
+  Schedule.while(schedule, ({ duration }) =>
+    Effect.map(CurrentDeadline, (deadline) => Duration.toMillis(duration) < (deadline?.remaining() ?? Infinity))
+  )

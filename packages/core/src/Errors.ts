@@ -1,0 +1,91 @@
+/** The typed failures of executors, futures and worker pools. */
+import * as Cause from "effect/Cause"
+import * as Data from "effect/Data"
+import type { Counts } from "./Stats.ts"
+
+/** Why a pool did not run a task. */
+export type RejectReason = "full" | "closed" | "evicted" | "nested" | "expired"
+
+const advice: Record<RejectReason, string> = {
+  full: `it is full. Retry later, raise "size" or "queue", or set whenFull: "wait"`,
+  closed: "it is closed. Provide its Layer around everything that uses it",
+  evicted: `a newer task took its place in the queue (whenFull: "dropOldest")`,
+  nested: "every slot is held by a task that waits for this same pool. Use a second pool for the inner work",
+  expired: "it waited in the queue until it could no longer meet its deadline"
+}
+
+/** The task was never started. */
+export class Rejected extends Data.TaggedError("Rejected")<{
+  readonly executor: string
+  readonly reason: RejectReason
+  readonly stats: Counts
+}> {
+  override get message(): string {
+    const { queued, running, workers } = this.stats
+    const load = `${workers} workers, ${running} running, ${queued} queued`
+    return `Pool "${this.executor}" (${load}) rejected a task: ${advice[this.reason]}.`
+  }
+}
+
+/** An option cannot work. The message says what to change. */
+export class InvalidConfig extends Data.TaggedError("InvalidConfig")<{
+  readonly executor: string
+  readonly option: string
+  readonly problem: string
+}> {
+  override get message(): string {
+    return `Pool "${this.executor}": ${this.option} ${this.problem}.`
+  }
+}
+
+/** What ended a Future early. */
+export type CancelReason = "cancel" | "scope" | "deadline" | "timeout" | "interrupted"
+
+/** The Future that was being read has been cancelled. */
+export class Cancelled extends Data.TaggedError("Cancelled")<{ readonly reason: CancelReason }> {
+  override get message(): string {
+    return `The Future was cancelled (${this.reason}).`
+  }
+}
+
+/** No input succeeded. `causes` has one entry per input, in input order; `errors` has the typed failures among them. */
+export class AllFailed<E> extends Data.TaggedError("AllFailed")<{
+  readonly causes: ReadonlyArray<Cause.Cause<E>>
+}> {
+  get errors(): ReadonlyArray<E> {
+    return this.causes.flatMap((cause) => cause.reasons.filter(Cause.isFailReason).map((reason) => reason.error))
+  }
+  override get message(): string {
+    return this.causes.length === 0 ? "There was no task to try." : `All ${this.causes.length} tasks failed.`
+  }
+}
+
+/** How a worker ended. */
+export type LossReason = "exit" | "crash" | "outOfMemory" | "killed" | "unavailable"
+
+/** The worker went away while it held the task, so the task may have run in part; or no worker could be reached. */
+export class WorkerLost extends Data.TaggedError("WorkerLost")<{
+  readonly executor: string
+  readonly task: string
+  readonly reason: LossReason
+  /** The exit code, when the worker exited. */
+  readonly code?: number | undefined
+  readonly detail: string
+  readonly cause?: unknown
+}> {
+  override get message(): string {
+    return `Pool "${this.executor}" lost task "${this.task}": ${this.detail}.`
+  }
+}
+
+/** A worker could not load the task module or build its Layer. */
+export class StartFailed extends Data.TaggedError("StartFailed")<{
+  readonly executor: string
+  readonly url: string
+  readonly problem: string
+  readonly cause?: unknown
+}> {
+  override get message(): string {
+    return `Pool "${this.executor}" could not start from ${this.url}: ${this.problem}`
+  }
+}

@@ -1,0 +1,8 @@
+export * as CompletionService from "./CompletionService.ts"
+export * as Deadline from "./Deadline.ts"
+export * from "./Errors.ts"
+export * as Executor from "./Executor.ts"
+export * as Future from "./Future.ts"
+export * as Pools from "./Pools.ts"
+export * as Sizing from "./Sizing.ts"
+export type * from "./Stats.ts"

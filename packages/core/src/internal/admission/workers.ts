@@ -1,0 +1,94 @@
+import type { Settings } from "./settings.ts"
+
+/** How many workers a pool has, how many are busy, and when the idle ones end. */
+export class Workers {
+  count: number = 0
+  busy: number = 0
+  largest: number = 0
+  /** When each idle worker above the floor became idle, oldest first. The newest is reused, so that the rest can end. */
+  private idleSince: Array<number> = []
+  private expiredUpTo: number = 0
+  private floor: number = 0
+  private max: number = 0
+  private keepAlive: number = 0
+  private atMaxSince: number | undefined = undefined
+  private atMaxBefore: number = 0
+  private readonly now: () => number
+
+  constructor(settings: Settings, now: () => number) {
+    this.now = now
+    this.configure(settings)
+  }
+
+  get idle(): number {
+    return this.count - this.busy
+  }
+
+  /** Whether any worker could end by being idle. Fixed pools never read the clock for it. */
+  get canExpire(): boolean {
+    return this.count > this.floor
+  }
+
+  configure(settings: Settings): void {
+    this.floor = settings.coreTimesOut ? 0 : settings.core
+    this.max = settings.max
+    this.keepAlive = settings.keepAlive
+    this.count = Math.max(this.busy, Math.min(this.count, this.max))
+    this.idleSince = new Array<number>(this.idle).fill(this.now())
+    this.expiredUpTo = 0
+    this.noteLoad()
+  }
+
+  addIdle(): void {
+    this.largest = Math.max(this.largest, ++this.count)
+    this.idleSince.push(this.floor < this.max ? this.now() : 0)
+  }
+
+  occupy(): void {
+    this.idleSince.pop()
+    this.busy++
+    this.noteLoad()
+  }
+
+  release(keep: boolean): void {
+    this.busy--
+    this.count--
+    if (keep) this.addIdle()
+    this.noteLoad()
+  }
+
+  dismissIdle(): void {
+    this.count = this.busy
+    this.idleSince = []
+    this.expiredUpTo = 0
+  }
+
+  /** Ends the workers that have been idle for `keepAlive`. Returns the time until the next one could end. */
+  expire(): number {
+    if (!this.canExpire) return Infinity
+    const now = this.now()
+    while (this.canExpire && this.idle > 0 && this.idleSince[this.expiredUpTo] + this.keepAlive <= now) {
+      this.expiredUpTo++
+      this.count--
+    }
+    if (this.expiredUpTo > this.idle) {
+      this.idleSince = this.idleSince.slice(this.expiredUpTo)
+      this.expiredUpTo = 0
+    }
+    if (!this.canExpire) return Infinity
+    return this.idle > 0 ? this.idleSince[this.expiredUpTo] + this.keepAlive - now : this.keepAlive
+  }
+
+  atMaxMillis(): number {
+    return this.atMaxBefore + (this.atMaxSince === undefined ? 0 : this.now() - this.atMaxSince)
+  }
+
+  private noteLoad(): void {
+    if (this.busy >= this.max) {
+      this.atMaxSince ??= this.now()
+    } else if (this.atMaxSince !== undefined) {
+      this.atMaxBefore = this.atMaxMillis()
+      this.atMaxSince = undefined
+    }
+  }
+}

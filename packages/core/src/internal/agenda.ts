@@ -1,0 +1,60 @@
+import type { SchedulerDispatcher } from "effect/Scheduler"
+
+export interface Step {
+  advance(): void
+}
+
+const STEPS_PER_TURN = 2048
+
+/**
+ * Steps that start tasks and resume callers, run in order once admission has finished its transition. A step that leads
+ * to more steps does not deepen the stack, and an endless chain of them still lets the event loop turn.
+ */
+export class Agenda {
+  private steps: Array<Step | undefined> = []
+  private done: number = 0
+  private added: number = 0
+  private held: boolean = false
+  private readonly dispatcher: SchedulerDispatcher
+
+  constructor(dispatcher: SchedulerDispatcher) {
+    this.dispatcher = dispatcher
+  }
+
+  add(step: Step): void {
+    this.steps[this.added++] = step
+  }
+
+  run(): void {
+    if (this.held) return
+    this.held = true
+    for (let left = STEPS_PER_TURN; left > 0 && this.done < this.added; left--) {
+      const step = this.steps[this.done]!
+      this.steps[this.done++] = undefined
+      step.advance()
+    }
+    if (this.done === this.added) {
+      this.done = this.added = 0
+      this.held = false
+      return
+    }
+    if (this.done > this.added / 2) {
+      this.steps = this.steps.slice(this.done, this.added)
+      this.added -= this.done
+      this.done = 0
+    }
+    this.dispatcher.scheduleTask(this.resume, 0)
+  }
+
+  /** Runs nothing until the code that is running now has finished. */
+  hold(): void {
+    if (this.held) return
+    this.held = true
+    queueMicrotask(this.resume)
+  }
+
+  private readonly resume = (): void => {
+    this.held = false
+    this.run()
+  }
+}

@@ -1,0 +1,93 @@
+import * as Cause from "effect/Cause"
+import type * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import type { Scope } from "effect/Scope"
+import type { AllFailed, Cancelled, Rejected } from "../../Errors.ts"
+import type { Stats } from "../../Stats.ts"
+import { CurrentDeadline } from "../deadline.ts"
+import { type Future, submit } from "../future.ts"
+import { firstSuccess, settleAll } from "../gather.ts"
+import type { CallOptions, FiberEngine } from "./engine.ts"
+
+type AnyTask = Effect.Effect<any, any, any>
+type Needs<T> = Exclude<Effect.Services<T>, Scope>
+type Exits<T, More> =
+  T extends ReadonlyArray<unknown>
+    ? { -readonly [K in keyof T]: Exit.Exit<Effect.Success<T[K]>, Effect.Error<T[K]> | More> }
+    : Array<Exit.Exit<Effect.Success<Each<T>>, Effect.Error<Each<T>> | More>>
+type Each<T> = T extends Iterable<infer Task> ? Task : never
+
+/** The handle that application code gets. It can neither close nor resize the pool. */
+export interface Executor {
+  readonly name: string
+  /** Runs a task and waits for it. Interrupting the caller takes it off the queue, or stops it and waits for that. */
+  readonly run: <A, E, R>(
+    task: Effect.Effect<A, E, R>,
+    options?: CallOptions
+  ) => Effect.Effect<A, E | Rejected, Exclude<R, Scope>>
+  /** Returns once the task is accepted. The Future belongs to the caller's scope. */
+  readonly submit: <A, E, R>(
+    task: Effect.Effect<A, E, R>,
+    options?: CallOptions
+  ) => Effect.Effect<Future<A, E | Rejected | Cancelled>, Rejected, R | Scope>
+  /** Gives a task to the pool: it outlives the caller and its deadline, is drained at shutdown, and logs a failure. */
+  readonly execute: <A, E, R>(
+    task: Effect.Effect<A, E, R>,
+    options?: CallOptions
+  ) => Effect.Effect<void, Rejected, Exclude<R, Scope>>
+  /** One Exit for each task, in input order. It waits for room. Tasks that the timeout stopped hold `TimeoutError`. */
+  readonly invokeAll: {
+    <const T extends Iterable<AnyTask>>(tasks: T): Effect.Effect<Exits<T, Rejected>, never, Needs<Each<T>>>
+    <const T extends Iterable<AnyTask>>(
+      tasks: T,
+      options: CallOptions & { readonly timeout?: Duration.Input | undefined }
+    ): Effect.Effect<Exits<T, Rejected | Cause.TimeoutError>, never, Needs<Each<T>>>
+  }
+  /** The first value; the other tasks are stopped. It waits for room. */
+  readonly invokeAny: <T extends AnyTask>(
+    tasks: Iterable<T>,
+    options?: CallOptions
+  ) => Effect.Effect<Effect.Success<T>, AllFailed<Effect.Error<T> | Rejected>, Needs<T>>
+  readonly stats: Effect.Effect<Stats>
+}
+
+const execute = (engine: FiberEngine, task: AnyTask, options?: CallOptions): Effect.Effect<void, Rejected, any> =>
+  Effect.flatMap(Effect.context<any>(), (context) =>
+    Effect.callback<void, Rejected>((resume) => {
+      let accepted = false
+      const admitted = (): void => {
+        accepted = true
+        resume(Effect.void)
+      }
+      const report = (cause: Cause.Cause<Rejected>): Effect.Effect<void> => {
+        if (!accepted) return Effect.sync(() => resume(Exit.failCause(cause)))
+        if (Cause.hasInterruptsOnly(cause)) return Effect.void
+        return Effect.logError(`Pool "${engine.name}": a task given to execute failed`, cause)
+      }
+      const fiber = engine
+        .call(task, options, { admitted, detached: true })
+        .pipe(Effect.catchCause(report), Effect.provideService(CurrentDeadline, undefined), Effect.runForkWith(context))
+      return Effect.sync(() => void (accepted || fiber.interruptUnsafe()))
+    })
+  )
+
+export const makeHandle = (engine: FiberEngine): Executor => {
+  const patiently = (tasks: Iterable<AnyTask>, options: CallOptions | undefined): Array<AnyTask> =>
+    Array.from(tasks, (task) => engine.call(task, options, { patient: true }))
+  const invokeAll = (tasks: Iterable<AnyTask>, options?: CallOptions & { timeout?: Duration.Input }): AnyTask =>
+    Effect.suspend(() => settleAll(patiently(tasks, options), options?.timeout, engine.bulkWindow))
+  return {
+    name: engine.name,
+    run: (task, options) => engine.call(task, options),
+    submit: (task, options) =>
+      submit(
+        (admitted) => engine.call(task, options, { admitted }),
+        (reason) => engine.rejected(reason)
+      ),
+    execute: (task, options) => execute(engine, task, options),
+    invokeAll: invokeAll as Executor["invokeAll"],
+    invokeAny: (tasks, options) => Effect.suspend(() => firstSuccess(patiently(tasks, options), engine.bulkWindow)),
+    stats: Effect.sync(() => engine.stats())
+  }
+}

@@ -1,0 +1,155 @@
+import * as Cause from "effect/Cause"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Scope from "effect/Scope"
+import type { RejectReason } from "../../Errors.ts"
+import { type Pace, RUNNING, SETTLED, Ticket } from "../admission/ticket.ts"
+import { CurrentDeadline } from "../deadline.ts"
+import type { Engine } from "../engine.ts"
+import { type AnyFiber, inAsyncContextOf } from "../fiber.ts"
+import type { Registry } from "../registry.ts"
+import { CurrentTask, type RunningTask } from "./currentTask.ts"
+
+export type AnyEffect = Effect.Effect<unknown, unknown, unknown>
+
+export interface JobEngine extends Engine {
+  readonly pace: Pace
+  readonly registry: Registry
+}
+
+/** One task on an executor. It runs on a fiber and in a Scope of its own, while its caller is suspended. */
+export class Job extends Ticket implements RunningTask {
+  readonly pace: Pace
+  outer: RunningTask | undefined
+  label: string | undefined = undefined
+  onAdmitted: (() => void) | undefined = undefined
+  private readonly engine: JobEngine
+  private readonly task: AnyEffect
+  private readonly caller: AnyFiber
+  private resume: ((outcome: AnyEffect) => void) | undefined
+  private outcome: AnyEffect | undefined = undefined
+  private fiber: AnyFiber | undefined = undefined
+  private launched: boolean = false
+  private stopping: boolean = false
+  private accepted: boolean = false
+  private startedAt: number = 0
+
+  constructor(engine: JobEngine, task: AnyEffect, caller: AnyFiber, resume: (outcome: AnyEffect) => void) {
+    super()
+    this.engine = engine
+    this.pace = engine.pace
+    this.task = task
+    this.caller = caller
+    this.resume = resume
+    this.deadline = caller.getRef(CurrentDeadline)
+    this.outer = caller.getRef(CurrentTask)
+    for (let outer = this.outer; outer !== undefined && this.parent === undefined; outer = outer.outer) {
+      if (outer instanceof Job && outer.engine === engine && outer.state === RUNNING) this.parent = outer
+    }
+  }
+
+  get pool(): string {
+    return this.engine.name
+  }
+
+  get name(): string | undefined {
+    const span = this.caller.cache.span
+    return this.label ?? (span?._tag === "Span" ? span.name : undefined)
+  }
+
+  accept(): boolean {
+    this.accepted = true
+    if (this.onAdmitted !== undefined) this.engine.agenda.add(this)
+    return true
+  }
+
+  start(): void {
+    this.engine.agenda.add(this)
+  }
+
+  withdraw(): boolean {
+    return !this.launched
+  }
+
+  refuse(reason: RejectReason): void {
+    this.deliver(Exit.fail(this.engine.rejected(reason, this.deadline)))
+  }
+
+  runOnCaller(): void {
+    const task = Effect.scoped(this.task)
+    this.deliver(this.onAdmitted === undefined ? task : Effect.ensuring(task, Effect.sync(this.onAdmitted)))
+  }
+
+  advance(): void {
+    const outcome = this.outcome
+    if (this.state === RUNNING && !this.launched) inAsyncContextOf(this.caller, this, this.launch)
+    if (this.accepted && this.onAdmitted !== undefined) {
+      const admitted = this.onAdmitted
+      this.onAdmitted = undefined
+      admitted()
+    }
+    if (outcome !== undefined) this.resume?.(outcome)
+  }
+
+  interrupt(): void {
+    this.stopping = true
+    this.fiber?.interruptUnsafe()
+  }
+
+  /** The caller has been interrupted. The Effect ends when the task has, and gives up only its finalizers' defects. */
+  cancel(): Effect.Effect<void> {
+    if (this.state === SETTLED) return Effect.void
+    const { admission, agenda } = this.engine
+    // Its siblings are probably about to be interrupted too, and must not start in the slot that it frees.
+    if (admission.queue.size > 0) agenda.hold()
+    if (!this.launched) {
+      this.resume = undefined
+      admission.settle(this, admission.interruption(this, false))
+      this.engine.proceed()
+      return Effect.void
+    }
+    return Effect.callback((resume) => {
+      this.resume = (outcome) => {
+        const exit = outcome as Exit.Exit<unknown, unknown>
+        const defects = Exit.isFailure(exit) ? exit.cause.reasons.filter(Cause.isDieReason) : []
+        resume(defects.length > 0 ? Effect.failCause(Cause.fromReasons<never>(defects)) : Effect.void)
+      }
+      this.interrupt()
+    })
+  }
+
+  private launch(): void {
+    this.launched = true
+    if (this.weight > 0) this.startedAt = this.engine.now()
+    const scope = Scope.makeUnsafe()
+    const own = Context.add(Context.add(this.caller.context, Scope.Scope, scope), CurrentTask, this)
+    const context = (this.engine.registry.watchTask?.(own) ?? own) as Context.Context<unknown>
+    const fiber = (this.fiber = Effect.runForkWith(context)(this.task))
+    if (this.stopping) fiber.interruptUnsafe()
+    fiber.addObserver((exit) => {
+      const closing = Scope.closeUnsafe(scope, exit)
+      if (closing === undefined) return this.finish(exit)
+      const closed = Effect.onExit(exit, () => closing)
+      Effect.runForkWith(context)(closed, { uninterruptible: true }).addObserver((last) => this.finish(last))
+    })
+  }
+
+  private finish(exit: Exit.Exit<unknown, unknown>): void {
+    const { admission } = this.engine
+    if (this.weight > 0) admission.time(this, this.startedAt, this.engine.now())
+    this.deliver(exit)
+    const interrupted = exit._tag === "Failure" && Cause.hasInterruptsOnly(exit.cause)
+    admission.settle(
+      this,
+      exit._tag === "Success" ? "completed" : interrupted ? admission.interruption(this, true) : "failed"
+    )
+    this.engine.proceed()
+  }
+
+  private deliver(outcome: AnyEffect): void {
+    this.outer = this.fiber = undefined
+    this.outcome = outcome
+    this.engine.agenda.add(this)
+  }
+}

@@ -1,0 +1,37 @@
+/** The two fields of Effect's fibers that Heddle uses and Effect does not export. Tests pin both. */
+import type * as Fiber from "effect/Fiber"
+
+export type AnyFiber = Fiber.Fiber<unknown, unknown>
+
+interface Internals {
+  readonly interruptible: boolean
+  readonly _asyncContext: { runInAsyncScope(run: () => void, self: unknown): void } | undefined
+}
+
+export const isInterruptible = (fiber: AnyFiber): boolean => (fiber as unknown as Internals).interruptible
+
+/** Calls `run` with the `AsyncLocalStorage` values of a suspended fiber, in place of those of whoever is running. */
+export const inAsyncContextOf = <Self>(fiber: AnyFiber, self: Self, run: (this: Self) => void): void => {
+  const context = (fiber as unknown as Internals)._asyncContext
+  if (context === undefined) run.call(self)
+  else context.runInAsyncScope(run, self)
+}
+
+/**
+ * Reports each time a fiber made from now on enters or leaves an uninterruptible region. A Scheduler cannot: the code
+ * that follows a region runs before the Scheduler is asked again. This changes every fiber of the thread, so it is
+ * only for threads that Heddle owns.
+ */
+export const observeInterruptibility = (sample: AnyFiber, changed: (fiber: AnyFiber) => void): void => {
+  Object.defineProperty(Object.getPrototypeOf(sample), "interruptible", {
+    configurable: true,
+    get(this: { observedInterruptible: boolean }): boolean {
+      return this.observedInterruptible
+    },
+    set(this: AnyFiber & { observedInterruptible?: boolean }, value: boolean): void {
+      const before = this.observedInterruptible ?? true
+      this.observedInterruptible = value
+      if (before !== value) changed(this)
+    }
+  })
+}

@@ -1,0 +1,44 @@
+/** Ways to wait for several effects, shared by the Future combinators and the executor's bulk calls. */
+import * as Cause from "effect/Cause"
+import type * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import { AllFailed } from "../Errors.ts"
+import { isFuture, stopAll } from "./future.ts"
+
+export const settleAll = <A, E, R>(
+  effects: ReadonlyArray<Effect.Effect<A, E, R>>,
+  timeout: Duration.Input | undefined,
+  concurrency: number | "unbounded"
+): Effect.Effect<Array<Exit.Exit<A, E | Cause.TimeoutError>>, never, R> => {
+  if (timeout === undefined) return Effect.forEach(effects, (effect) => Effect.exit(effect), { concurrency })
+  return Effect.suspend(() => {
+    const exits = new Array<Exit.Exit<A, E | Cause.TimeoutError>>(effects.length)
+    const all = Effect.forEach(effects, (effect, i) => Effect.map(Effect.exit(effect), (exit) => (exits[i] = exit)), {
+      concurrency
+    })
+    const keepFinished = (): Effect.Effect<typeof exits> => {
+      const late = Exit.fail(new Cause.TimeoutError("The task did not finish in time"))
+      const kept = effects.map((effect, i) => exits[i] ?? (isFuture(effect) ? effect.read() : undefined) ?? late)
+      return Effect.as(stopAll(effects, "timeout"), kept)
+    }
+    return Effect.timeoutOrElse(all, { duration: timeout, orElse: keepFinished })
+  })
+}
+
+export const firstSuccess = <A, E, R>(
+  effects: ReadonlyArray<Effect.Effect<A, E, R>>,
+  concurrency: number = Infinity
+): Effect.Effect<A, AllFailed<E>, R> =>
+  Effect.suspend(() => {
+    const causes = new Array<Cause.Cause<E>>(effects.length)
+    const allFailed = (): Effect.Effect<never, AllFailed<E>> => Effect.fail(new AllFailed({ causes }))
+    if (effects.length === 0) return allFailed()
+    let unused = Math.min(concurrency, effects.length)
+    const tryFrom = (i: number): Effect.Effect<A, E, R> =>
+      Effect.catchCause(effects[i], (cause) => {
+        causes[i] = cause
+        return unused < effects.length ? tryFrom(unused++) : Effect.failCause(cause)
+      })
+    return Effect.catchCause(Effect.raceAll(Array.from({ length: unused }, (_, i) => tryFrom(i))), allFailed)
+  })
