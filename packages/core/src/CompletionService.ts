@@ -53,7 +53,8 @@ export const make = <A, E = never>(): Effect.Effect<CompletionService<A, E>, nev
     return {
       add: (submission) =>
         Effect.uninterruptibleMask((restore) => {
-          if (ending) return Effect.die(new Error("CompletionService: add was called after end, or after its scope closed"))
+          if (ending)
+            return Effect.die(new Error("CompletionService: add was called after end, or after its scope closed"))
           unfinished++
           return Effect.onExit(restore(Scope.provide(submission, scope)), deliver)
         }),

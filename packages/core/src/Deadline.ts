@@ -28,7 +28,9 @@ export const within: {
     if (left === 0) return timeOut()
     const work = Effect.provideService(self, CurrentDeadline, deadline).pipe(
       Effect.asSome,
-      Effect.catch((error) => (deadline.caused(error) ? Effect.succeedNone : Effect.fail(error)))
+      Effect.catch((error): Effect.Effect<Option.Option<A>, E> =>
+        deadline.caused(error) ? Effect.succeedNone : Effect.fail(error)
+      )
     )
     const timer = Effect.map(Effect.sleep(left), (): Option.Option<A> => {
       deadline.markPassed()

@@ -53,7 +53,10 @@ export const Service =
 export const make = (name: string, options: Options): Effect.Effect<Owner, InvalidConfig, Scope.Scope> =>
   Effect.gen(function* () {
     const settings = yield* checked(name, () =>
-      checkOrder(Settings.resolve(options, ["strictOrder"]), oneOf("strictOrder", options.strictOrder ?? false, [true, false]))
+      checkOrder(
+        Settings.resolve(options, ["strictOrder"]),
+        oneOf("strictOrder", options.strictOrder ?? false, [true, false])
+      )
     )
     yield* refuseShortLived(name, options.allowShortLived)
     const engine = new FiberEngine(name, settings, options.strictOrder === true, yield* Effect.context<never>())

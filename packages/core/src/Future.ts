@@ -139,11 +139,8 @@ export const anyOf = <const T extends Effects>(
   return (all.length > 0 ? Effect.raceAllFirst(all) : new Cause.NoSuchElementError("anyOf had no input")) as AnyEffect
 }
 
-type NoInput<T> = T extends Iterable<unknown>
-  ? Cause.NoSuchElementError
-  : {} extends T
-    ? Cause.NoSuchElementError
-    : never
+type NoInput<T> =
+  T extends Iterable<unknown> ? Cause.NoSuchElementError : {} extends T ? Cause.NoSuchElementError : never
 
 const members = (effects: Effects): Array<AnyEffect> =>
   Symbol.iterator in effects ? [...effects] : Object.values(effects)
@@ -175,7 +172,9 @@ export const completeOnTimeout: {
 const onTimeout = (self: AnyEffect, duration: Duration.Input, then: () => AnyEffect): AnyEffect =>
   Effect.timeoutOrElse(self, {
     duration,
-    orElse: internal.isFuture(self) ? () => self.read() ?? Effect.flatMap(internal.stopAll([self], "timeout"), then) : then
+    orElse: internal.isFuture(self)
+      ? () => self.read() ?? Effect.flatMap(internal.stopAll([self], "timeout"), then)
+      : then
   })
 
 /** Options of `hedge`. */
@@ -199,7 +198,10 @@ export const hedge: {
       attempts.map(({ failed, started }, i) => {
         const before = attempts[i - 1]
         const turn = before
-          ? Effect.andThen(Deferred.await(before.started), Effect.timeoutOption(Deferred.await(before.failed), options.delay))
+          ? Effect.andThen(
+              Deferred.await(before.started),
+              Effect.timeoutOption(Deferred.await(before.failed), options.delay)
+            )
           : Effect.void
         return turn.pipe(
           Effect.andThen(Deferred.succeed(started, undefined)),

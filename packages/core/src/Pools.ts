@@ -16,7 +16,8 @@ export type Pool = { readonly name: string; readonly settings: Settings } & (
 export const list: Effect.Effect<ReadonlyArray<Pool>> = Effect.map(CurrentRegistry, (registry) =>
   Array.from(
     registry.pools,
-    ([engine, name]) => ({ name, kind: engine.kind, settings: engine.admission.settings, stats: engine.stats() }) as Pool
+    ([engine, name]) =>
+      ({ name, kind: engine.kind, settings: engine.admission.settings, stats: engine.stats() }) as Pool
   )
 )
 

@@ -3,7 +3,9 @@ import * as Duration from "effect/Duration"
 
 const atLeast = (name: string, value: number, least: number, inclusive: boolean): number => {
   if (Number.isFinite(value) && (inclusive ? value >= least : value > least)) return value
-  throw new RangeError(`Sizing: ${name} is ${value}; use a finite number ${inclusive ? "of at least" : "above"} ${least}`)
+  throw new RangeError(
+    `Sizing: ${name} is ${value}; use a finite number ${inclusive ? "of at least" : "above"} ${least}`
+  )
 }
 
 const seconds = (input: Duration.Input): number =>
@@ -31,7 +33,8 @@ export const poolSize = (work: {
   readonly wait: Duration.Input
   readonly limit?: number | undefined
 }): number => {
-  const waitPerCompute = atLeast("wait", seconds(work.wait), 0, true) / atLeast("compute", seconds(work.compute), 0, false)
+  const waitPerCompute =
+    atLeast("wait", seconds(work.wait), 0, true) / atLeast("compute", seconds(work.compute), 0, false)
   const size = roundUp(atLeast("processors", work.processors, 1, true) * (1 + waitPerCompute))
   return work.limit === undefined ? size : Math.min(size, Math.floor(atLeast("limit", work.limit, 1, true)))
 }

@@ -161,7 +161,8 @@ export const submit = <A, E, R>(
       }
       return Effect.flatMap(
         future.run(call(admitted) as Effect.Effect<A, E | Rejected>, ended),
-        () => admission.effect ?? Effect.onInterrupt(restore(Deferred.await(admission)), () => stopAll([future], "cancel"))
+        () =>
+          admission.effect ?? Effect.onInterrupt(restore(Deferred.await(admission)), () => stopAll([future], "cancel"))
       )
     })
   )

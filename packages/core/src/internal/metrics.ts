@@ -3,9 +3,21 @@ import * as Metric from "effect/Metric"
 import type { WorkerStats } from "../Stats.ts"
 import type { Engine } from "./engine.ts"
 
-type Series = readonly [name: string, help: string, read: (stats: WorkerStats) => number, labels?: Record<string, string>]
+type Series = readonly [
+  name: string,
+  help: string,
+  read: (stats: WorkerStats) => number,
+  labels?: Record<string, string>
+]
 
-const outcomes = { completed: "completed", failed: "failed", cancelled: "cancelled", timedOut: "timed_out", expired: "expired", callerRan: "caller_ran" } as const
+const outcomes = {
+  completed: "completed",
+  failed: "failed",
+  cancelled: "cancelled",
+  timedOut: "timed_out",
+  expired: "expired",
+  callerRan: "caller_ran"
+} as const
 
 const latency = (which: "queueWait" | "runTime", name: string, help: string): Array<Series> =>
   (["p50", "p95", "p99"] as const).map((p) => [name, help, (s) => s[which][p] / 1000, { percentile: p.slice(1) }])
@@ -17,12 +29,18 @@ const everyPool: ReadonlyArray<Series> = [
   ["tasks_queued", "Accepted tasks that wait for a worker", (s) => s.queued],
   ["callers_waiting", "Callers that wait for room in the queue", (s) => s.waiting],
   ["tasks_submitted_total", "Tasks offered to the pool", (s) => s.submitted],
-  ...(Object.keys(outcomes) as Array<keyof typeof outcomes>).map(
-    (key): Series => ["tasks_ended_total", "Tasks that have ended", (s) => s[key], { outcome: outcomes[key] }]
-  ),
-  ...(["full", "closed", "evicted", "nested"] as const).map(
-    (reason): Series => ["tasks_rejected_total", "Tasks that were refused", (s) => s.rejectedBy[reason], { reason }]
-  ),
+  ...(Object.keys(outcomes) as Array<keyof typeof outcomes>).map((key): Series => [
+    "tasks_ended_total",
+    "Tasks that have ended",
+    (s) => s[key],
+    { outcome: outcomes[key] }
+  ]),
+  ...(["full", "closed", "evicted", "nested"] as const).map((reason): Series => [
+    "tasks_rejected_total",
+    "Tasks that were refused",
+    (s) => s.rejectedBy[reason],
+    { reason }
+  ]),
   ["at_max_seconds_total", "Time spent with the maximum number of tasks running", (s) => s.atMaxMillis / 1000],
   ...latency("queueWait", "queue_wait_seconds", "Time from submission to start, over the last minute"),
   ...latency("runTime", "run_time_seconds", "Time from start to end, over the last minute")

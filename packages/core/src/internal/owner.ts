@@ -42,10 +42,7 @@ export const refuseShortLived = (name: string, allowed: boolean | undefined): Ef
   })
 
 /** Ties `engine` to the scope. `clock` is the one that its tasks live by. */
-export const own = (
-  engine: Engine,
-  clock: Clock.Clock
-): Effect.Effect<Controls, never, Scope.Scope> =>
+export const own = (engine: Engine, clock: Clock.Clock): Effect.Effect<Controls, never, Scope.Scope> =>
   Effect.gen(function* () {
     const { admission } = engine
     let neverStarted = 0
@@ -71,7 +68,11 @@ export const own = (
       stuck: interrupted === undefined ? 0 : engine.unfinished().length
     })
     const awaitTermination = (timeout: Duration.Input): Effect.Effect<Report> =>
-      engine.terminated.await.pipe(Effect.timeoutOption(timeout), Effect.provideService(Clock.Clock, clock), Effect.map(report))
+      engine.terminated.await.pipe(
+        Effect.timeoutOption(timeout),
+        Effect.provideService(Clock.Clock, clock),
+        Effect.map(report)
+      )
 
     const close = Effect.gen(function* () {
       yield* shutdown

@@ -7,7 +7,8 @@ import type { Counts, Stats } from "../../Stats.ts"
 import { Latency } from "./latency.ts"
 import { Queue } from "./queue.ts"
 import type { Settings } from "./settings.ts"
-import { Line, QUEUED, RUNNING, SETTLED, type Ticket, WAITING } from "./ticket.ts"
+import { Line } from "../line.ts"
+import { QUEUED, RUNNING, SETTLED, type Ticket, WAITING } from "./ticket.ts"
 import { Workers } from "./workers.ts"
 
 export type Outcome = "completed" | "failed" | "cancelled" | "timedOut" | "expired"
@@ -22,8 +23,8 @@ export class Admission {
   open: boolean = true
   readonly workers: Workers
   readonly queue: Queue = new Queue()
-  readonly running: Line = new Line()
-  private readonly waiters: Line = new Line()
+  readonly running: Line<Ticket> = new Line()
+  private readonly waiters: Line<Ticket> = new Line()
   private readonly latency: Latency = new Latency()
   private readonly now: () => number
   /** Running tasks with an unsettled submission to this same pool. */
@@ -32,7 +33,12 @@ export class Admission {
   private submitted: number = 0
   private callerRan: number = 0
   private readonly ended: Record<Outcome, number> = { completed: 0, failed: 0, cancelled: 0, timedOut: 0, expired: 0 }
-  private readonly rejectedBy: Record<keyof Counts["rejectedBy"], number> = { full: 0, closed: 0, evicted: 0, nested: 0 }
+  private readonly rejectedBy: Record<keyof Counts["rejectedBy"], number> = {
+    full: 0,
+    closed: 0,
+    evicted: 0,
+    nested: 0
+  }
 
   constructor(settings: Settings, now: () => number) {
     this.settings = settings
@@ -79,10 +85,11 @@ export class Admission {
   }
 
   /** Records the timings of a ticket whose `weight` is not 0. */
-  time(ticket: Ticket, startedAt: number, endedAt: number, items = 1): void {
+  time(ticket: Ticket, outcome: Outcome, startedAt: number, endedAt: number, items = 1): void {
     const runTime = (endedAt - startedAt) / items
     this.latency.record(endedAt, startedAt - ticket.submittedAt, runTime, ticket.weight * items)
-    ticket.pace.record(runTime)
+    // A task that was cut short says nothing about how long one takes.
+    if (outcome === "completed") ticket.pace.record(runTime)
   }
 
   /** Counts the tasks that shared a ticket with another and completed. */
@@ -94,7 +101,7 @@ export class Admission {
   /** Drops the queued tasks that would start too late. For drivers whose workers take tasks without asking. */
   shed(): void {
     for (const lane of this.queue.lanes) {
-      for (let ticket = lane.first; ticket !== undefined && this.isTooLate(ticket); ) {
+      for (let ticket = lane.first; ticket !== undefined && this.isTooLate(ticket);) {
         const next = ticket.next
         if (ticket.withdraw()) this.refuse(ticket, "expired")
         ticket = next
@@ -245,7 +252,8 @@ export class Admission {
     const surplus = this.workers.count > this.settings.max && this.parents < this.running.size
     const next = surplus ? undefined : this.dequeue()
     if (next !== undefined) this.run(next)
-    else this.workers.release(this.open && !surplus && (this.workers.count <= this.settings.max || this.waiters.size > 0))
+    else
+      this.workers.release(this.open && !surplus && (this.workers.count <= this.settings.max || this.waiters.size > 0))
   }
 
   private dequeue(): Ticket | undefined {

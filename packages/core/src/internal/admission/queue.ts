@@ -1,10 +1,11 @@
 import { HIGH, LANES, LOW, NORMAL, Rota } from "./priority.ts"
-import { Line, type Ticket } from "./ticket.ts"
+import { Line } from "../line.ts"
+import type { Ticket } from "./ticket.ts"
 
 /** The accepted tasks that have no worker yet: one line for each priority. */
 export class Queue {
   size: number = 0
-  readonly lanes: ReadonlyArray<Line> = Array.from({ length: LANES }, () => new Line())
+  readonly lanes: ReadonlyArray<Line<Ticket>> = Array.from({ length: LANES }, () => new Line())
   private readonly rota: Rota = new Rota(LANES)
 
   push(ticket: Ticket): void {

@@ -52,34 +52,3 @@ export abstract class Ticket {
   abstract refuse(reason: RejectReason): void
   abstract runOnCaller(): void
 }
-
-/** A first-in, first-out list that any member can leave in constant time. */
-export class Line {
-  first: Ticket | undefined = undefined
-  last: Ticket | undefined = undefined
-  size: number = 0
-
-  push(ticket: Ticket): void {
-    ticket.previous = this.last
-    if (this.last === undefined) this.first = ticket
-    else this.last.next = ticket
-    this.last = ticket
-    this.size++
-  }
-
-  remove(ticket: Ticket): void {
-    const { next, previous } = ticket
-    if (previous === undefined) this.first = next
-    else previous.next = next
-    if (next === undefined) this.last = previous
-    else next.previous = previous
-    ticket.previous = ticket.next = undefined
-    this.size--
-  }
-
-  toArray(): Array<Ticket> {
-    const tickets: Array<Ticket> = []
-    for (let ticket = this.first; ticket !== undefined; ticket = ticket.next) tickets.push(ticket)
-    return tickets
-  }
-}

@@ -46,7 +46,11 @@ export class FiberEngine extends Engine implements JobEngine {
     this.strictOrder = strictOrder
   }
 
-  call<A, E, R>(task: Effect.Effect<A, E, R>, options?: CallOptions, manner?: Manner): Effect.Effect<A, E | Rejected, any> {
+  call<A, E, R>(
+    task: Effect.Effect<A, E, R>,
+    options?: CallOptions,
+    manner?: Manner
+  ): Effect.Effect<A, E | Rejected, any> {
     return Effect.callback<A, E | Rejected, any>((resume) => {
       const job = new Job(this, task, Fiber.getCurrent()!, resume as (outcome: AnyEffect) => void)
       if (options !== undefined) {

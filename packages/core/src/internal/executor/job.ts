@@ -137,13 +137,11 @@ export class Job extends Ticket implements RunningTask {
 
   private finish(exit: Exit.Exit<unknown, unknown>): void {
     const { admission } = this.engine
-    if (this.weight > 0) admission.time(this, this.startedAt, this.engine.now())
     this.deliver(exit)
     const interrupted = exit._tag === "Failure" && Cause.hasInterruptsOnly(exit.cause)
-    admission.settle(
-      this,
-      exit._tag === "Success" ? "completed" : interrupted ? admission.interruption(this, true) : "failed"
-    )
+    const outcome = exit._tag === "Success" ? "completed" : interrupted ? admission.interruption(this, true) : "failed"
+    if (this.weight > 0) admission.time(this, outcome, this.startedAt, this.engine.now())
+    admission.settle(this, outcome)
     this.engine.proceed()
   }
 

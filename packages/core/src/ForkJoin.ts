@@ -1,0 +1,61 @@
+/** Recursive tasks whose subtasks move to idle threads of the same pool. */
+import type * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import type { Wire } from "./internal/codec/codec.ts"
+import type { Compute } from "./internal/forkjoin/deque.ts"
+import { runEffectFrames } from "./internal/forkjoin/effectFrames.ts"
+import { startForkJoin } from "./internal/forkjoin/syncTask.ts"
+import { type Common, define } from "./internal/task.ts"
+import type { Activity } from "./internal/worker/activity.ts"
+import type * as Task from "./Task.ts"
+
+declare const ForkId: unique symbol
+
+/** A subtask that has not been joined. It is opaque, so a forgotten join does not compile. */
+export interface Fork<out A, out E = never> {
+  readonly [ForkId]: { readonly _A: () => A; readonly _E: () => E }
+}
+
+/** The `cx` of `ForkJoin.task`. */
+export interface Cx<P, A, E> extends Pick<Task.Cx, "checkpoint" | "progress"> {
+  /** Makes a subtask that another thread may take. It is cancelled if this call returns without joining it. */
+  readonly fork: (payload: P) => Fork<A>
+  /** The value of a fork made by this call. Each can be joined once, in any order. */
+  readonly join: (fork: Fork<A>) => A
+  /** Runs a subtask here and now. */
+  readonly compute: (payload: P) => A
+  /** Ends the whole job with a declared error. */
+  readonly fail: (error: E) => never
+}
+
+/** The `cx` of `ForkJoin.effect`. A subtask is this task again, or another task of the same set. */
+export interface EffectCx<P, A, E> extends Task.Cx {
+  /** Makes a subtask that another thread may take. `yield*` on the result is allowed and changes nothing. */
+  readonly fork: {
+    <P2, A2, E2>(task: Task.Task<P2, A2, E2, any>, payload: P2): Fork<A2, E2> & Effect.Effect<Fork<A2, E2>>
+    (payload: P): Fork<A, E> & Effect.Effect<Fork<A, E>>
+  }
+  /** The outcome of a fork made by this call. Its failure arrives here and can be caught. */
+  readonly join: <A2, E2>(fork: Fork<A2, E2>) => Effect.Effect<A2, E2>
+  /** Runs a subtask on this thread. */
+  readonly compute: {
+    <P2, A2, E2>(task: Task.Task<P2, A2, E2, any>, payload: P2): Effect.Effect<A2, E2>
+    (payload: P): Effect.Effect<A, E>
+  }
+}
+
+/** A recursive task whose `compute` is synchronous and pure. A fork that nobody steals costs a few nanoseconds. */
+export const task = <A, P = void, E = never>(
+  options: Common<P, E> & { readonly success?: Wire<A>; readonly compute: (payload: P, cx: Cx<P, A, E>) => A }
+): Task.Task<P, A, E> => define("forkJoin", options, { start: startForkJoin(options.compute as unknown as Compute) })
+
+/** A recursive task whose `compute` is an Effect. Each subtask has the thread's services and a Scope of its own. */
+export const effect = <A, P = void, E = never, R = never>(
+  options: Common<P, E> & {
+    readonly success?: Wire<A>
+    readonly compute: (payload: P, cx: EffectCx<P, A, E>) => Effect.Effect<A, NoInfer<E>, R>
+  }
+): Task.Task<P, A, E, Exclude<R, Scope.Scope>> =>
+  define<Activity>("forkJoinEffect", options, {
+    start: (payload, activity) => runEffectFrames(options.compute, payload, activity)
+  })

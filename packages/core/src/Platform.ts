@@ -1,0 +1,11 @@
+/** For packages that put Heddle on a runtime, as `@heddle/node` does. Applications need none of it, and it may change. */
+export { nodesOf } from "./internal/codec/cloneable.ts"
+export { fromPortable, toPortable } from "./internal/codec/portable.ts"
+export { CurrentTask, type RunningTask } from "./internal/executor/currentTask.ts"
+export { BadOption, checked, millis, oneOf, onlyKeys, whole } from "./internal/options.ts"
+export type * from "./internal/platform.ts"
+export type { Backend, Manner } from "./internal/pool/backend.ts"
+export { makeHandle } from "./internal/pool/handle.ts"
+export { makePool } from "./internal/pool/make.ts"
+export { CurrentRegistry } from "./internal/registry.ts"
+export { cannotCross, type Route, routesOf } from "./internal/task.ts"

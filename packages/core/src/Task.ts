@@ -1,0 +1,84 @@
+/** Functions that a worker pool runs. Put them in a `TaskSet`. */
+import type * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import type * as Stream from "effect/Stream"
+import type { Wire } from "./internal/codec/codec.ts"
+import { type Common, define, isDefinition, type TypeId } from "./internal/task.ts"
+
+export type { Wire } from "./internal/codec/codec.ts"
+export type { Common } from "./internal/task.ts"
+
+/** Takes a `P` and gives an `A`, or fails with `E`. It needs the services `R` from its task set's Layer. */
+export interface Task<in P, out A, out E = never, out R = never> {
+  readonly [TypeId]: { readonly _P: (_: P) => void; readonly _A: () => A; readonly _E: () => E; readonly _R: () => R }
+  readonly streams?: never
+}
+
+/** Takes a `P` and a stream of `I`, and gives a stream of `A`. */
+export interface StreamTask<in P, in I, out A, out E = never, out R = never> {
+  readonly [TypeId]: Task<P, A, E, R>[typeof TypeId]
+  readonly streams: (_: I) => void
+}
+
+/** A task of any kind. */
+export type Any = Task<never, any, any, any> | StreamTask<never, never, any, any, any>
+
+/** The services that a task needs. */
+export type Services<T> = T extends { readonly [TypeId]: { readonly _R: () => infer R } } ? R : never
+
+/** What a running task can ask of its pool. */
+export interface Cx {
+  /** Throws if the task has been cancelled. Call it in long loops; it costs a few nanoseconds. */
+  readonly checkpoint: () => void
+  /** Aborts when the task is cancelled, for `fetch` and other asynchronous calls. */
+  readonly signal: AbortSignal
+  /** Adds `amount` to what the caller's `onProgress` is told is done. */
+  readonly progress: (amount: number, total?: number) => void
+  /** The pool's `initialData` option. */
+  readonly initialData: unknown
+}
+
+/** The `cx` of a stream task. */
+export interface StreamCx<I> extends Cx {
+  /** What the caller passed as `input`. It can be consumed once. */
+  readonly input: Stream.Stream<I>
+}
+
+type Plain =
+  | null
+  | undefined
+  | void
+  | string
+  | number
+  | boolean
+  | bigint
+  | (object & { readonly "~effect/Effect"?: never; readonly then?: never })
+type Direct<A> = unknown extends A ? Plain : A
+type Result<A, E> = Effect.Effect<A, E, any> | Direct<A> | PromiseLike<Direct<A>>
+type Value<Ret> = Ret extends Effect.Effect<infer A, any, any> ? A : Awaited<Ret>
+type Needs<Ret> = Exclude<Ret extends Effect.Effect<any, any, infer R> ? R : never, Scope.Scope>
+
+/** A task whose `run` gives a value, a Promise or an Effect. Without schemas its types come from `run`. */
+export const make: {
+  // The order matters: reversed, `const` leaks into tasks that have no success schema.
+  <Ret extends Result<unknown, E>, P = void, E = never>(
+    options: Common<P, E> & { readonly success?: never; readonly run: (payload: P, cx: Cx) => Ret }
+  ): Task<P, Value<Ret>, E, Needs<Ret>>
+  <S, const Ret extends Result<S, E>, P = void, E = never>(
+    options: Common<P, E> & { readonly success: Wire<S>; readonly run: (payload: P, cx: Cx) => Ret }
+  ): Task<P, S, E, Needs<Ret>>
+} = (options: Common<any, any> & { readonly run: (payload: any, cx: Cx) => unknown }) =>
+  define("call", options, { start: options.run })
+
+/** A task whose `run` gives a Stream, and may read one. `success` and `input` are the schemas of the items. */
+export const stream = <A, P = void, I = never, E = never, R = never>(
+  options: Common<P, E> & {
+    readonly success?: Wire<A>
+    readonly input?: Wire<I>
+    readonly run: (payload: P, cx: StreamCx<I>) => Stream.Stream<A, NoInfer<E>, R>
+  }
+): StreamTask<P, I, A, E, Exclude<R, Scope.Scope>> =>
+  define("stream", options, { start: options.run as (payload: unknown, cx: StreamCx<I>) => unknown })
+
+/** Whether a value is a task of any kind. */
+export const isTask = (value: unknown): value is Any => isDefinition(value)

@@ -1,0 +1,45 @@
+import * as Cause from "effect/Cause"
+import { cannotCross, type Route } from "../task.ts"
+import { fromPortable, type Portable, toPortable } from "./portable.ts"
+
+type PackedReason =
+  | { readonly fail: unknown; readonly stack: string | undefined }
+  | { readonly die: Portable }
+  | { readonly interrupt: true }
+
+export type PackedCause = ReadonlyArray<PackedReason>
+
+const packFailure = (error: unknown, route: Route | undefined): PackedReason => {
+  // An error that the task did not declare is not in its caller's type.
+  if (route?.definition.error === undefined) return { die: toPortable(error) }
+  try {
+    return { fail: structuredClone(route.error.encode(error)), stack: error instanceof Error ? error.stack : undefined }
+  } catch (problem) {
+    return { die: toPortable(Object.assign(cannotCross(route, "error", problem), { error })) }
+  }
+}
+
+/** Never throws: what cannot cross becomes a defect that says so. */
+export const packCause = (cause: Cause.Cause<unknown>, route?: Route): PackedCause =>
+  cause.reasons.map((reason) =>
+    reason._tag === "Fail"
+      ? packFailure(reason.error, route)
+      : reason._tag === "Die"
+        ? { die: toPortable(reason.defect) }
+        : { interrupt: true }
+  )
+
+const unpackReason = (reason: PackedReason, route: Route | undefined): Cause.Reason<unknown> => {
+  if ("die" in reason) return Cause.makeDieReason(fromPortable(reason.die))
+  if ("interrupt" in reason) return Cause.makeInterruptReason()
+  try {
+    const error = route!.error.decode(reason.fail)
+    if (error instanceof Error && reason.stack !== undefined) error.stack = reason.stack
+    return Cause.makeFailReason(error)
+  } catch (problem) {
+    return Cause.makeDieReason(cannotCross(route!, "error", problem))
+  }
+}
+
+export const unpackCause = (packed: PackedCause, route?: Route): Cause.Cause<unknown> =>
+  Cause.fromReasons(packed.map((reason) => unpackReason(reason, route)))

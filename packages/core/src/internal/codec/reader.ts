@@ -1,0 +1,202 @@
+import type { Runtime, TextBytes } from "../platform.ts"
+import * as F from "./format.ts"
+
+const KEY_CACHE = 1024
+
+const corrupt = (what: string): Error => new RangeError(`Corrupt packet: ${what}`)
+
+/** Reads back the values that a Writer wrote. Bytes that no Writer wrote give an error, in time linear in their size. */
+export class Reader {
+  private bytes: TextBytes
+  private view: DataView
+  private at: number = 0
+  private end: number = 0
+  private attached: ReadonlyArray<unknown> | undefined = undefined
+  private seen: Array<unknown> = []
+  private seenCount: number = 0
+  /** Keys recur, and a string that has been a key before is far cheaper to use as one again. */
+  private readonly keys: Array<string> = new Array<string>(KEY_CACHE).fill("")
+  private readonly runtime: Runtime
+  private readonly nothing: F.Memory
+
+  constructor(runtime: Runtime) {
+    this.runtime = runtime
+    this.nothing = new F.Memory(runtime, new ArrayBuffer(0))
+    this.bytes = this.nothing.bytes
+    this.view = this.nothing.view
+  }
+
+  open(memory: F.Memory, offset: number, size: number): void {
+    this.bytes = memory.bytes
+    this.view = memory.view
+    this.at = offset
+    this.end = offset + size
+    this.attached = undefined
+  }
+
+  openPacket({ attached, bytes }: F.Packet): void {
+    this.open(new F.Memory(this.runtime, bytes.buffer), bytes.byteOffset, bytes.length)
+    this.attached = attached
+  }
+
+  /** Lets go of the packet. */
+  close(): void {
+    this.open(this.nothing, 0, 0)
+  }
+
+  next(): unknown {
+    try {
+      return this.value(0)
+    } finally {
+      if (this.seenCount > 64) this.seen = []
+      else while (this.seenCount > 0) this.seen[--this.seenCount] = undefined
+      this.seenCount = 0
+    }
+  }
+
+  /** Returns where the next `count` bytes are. */
+  private skip(count: number): number {
+    const at = this.at
+    if (count < 0 || count > this.end - at) throw corrupt("it ends too early")
+    this.at = at + count
+    return at
+  }
+
+  private int(): number {
+    return this.view.getInt32(this.skip(4), true)
+  }
+
+  private value(depth: number): unknown {
+    const tag = this.bytes[this.skip(1)]
+    switch (tag) {
+      case F.INT:
+        return this.int()
+      case F.DOUBLE:
+        return this.view.getFloat64(this.skip(8), true)
+      case F.SHORT_TEXT:
+        return this.shortText(this.bytes[this.skip(1)])
+      case F.OBJECT:
+        return this.object(this.deeper(depth))
+      case F.ARRAY:
+        return this.items(this.remember([]), this.deeper(depth))
+      case F.TRUE:
+        return true
+      case F.FALSE:
+        return false
+      case F.NULL:
+        return null
+      case F.UNDEFINED:
+        return undefined
+      case F.UTF8:
+      case F.UTF16:
+        return this.longText(tag)
+      default:
+        return this.uncommon(tag, depth)
+    }
+  }
+
+  private uncommon(tag: number, depth: number): unknown {
+    switch (tag) {
+      case F.BIGINT:
+        return BigInt(this.text())
+      case F.DATE:
+        return this.remember(new Date(this.view.getFloat64(this.skip(8), true)))
+      case F.MAP: {
+        const map = this.remember(new Map<unknown, unknown>())
+        const items = this.items([], this.deeper(depth))
+        for (let i = 0; i < items.length; i += 2) map.set(items[i], items[i + 1])
+        return map
+      }
+      case F.SET: {
+        const set = this.remember(new Set<unknown>())
+        for (const item of this.items([], this.deeper(depth))) set.add(item)
+        return set
+      }
+      case F.TYPED_ARRAY:
+        return this.remember(this.typedArray())
+      case F.AGAIN:
+        return this.lookUp(this.seen, this.seenCount)
+      case F.ATTACHED:
+        return this.lookUp(this.attached ?? [])
+      case F.ATTACHED_OBJECT:
+        return this.remember(this.lookUp(this.attached ?? []))
+      default:
+        throw corrupt(`unknown tag ${tag}`)
+    }
+  }
+
+  private deeper(depth: number): number {
+    if (depth >= F.DEPTH_MOST) throw corrupt("it is nested too deeply")
+    return depth + 1
+  }
+
+  private remember<A>(value: A): A {
+    return (this.seen[this.seenCount++] = value)
+  }
+
+  private lookUp(values: ReadonlyArray<unknown>, count: number = values.length): unknown {
+    const index = this.int()
+    if (index < 0 || index >= count) throw corrupt("it refers to a value that is not there")
+    return values[index]
+  }
+
+  private items(into: Array<unknown>, depth: number): Array<unknown> {
+    for (let left = this.int(); left > 0; left--) into.push(this.value(depth))
+    return into
+  }
+
+  private object(depth: number): object {
+    const object = this.remember<Record<string, unknown>>({})
+    for (let tag = this.bytes[this.skip(1)]; tag !== F.END; tag = this.bytes[this.skip(1)]) {
+      const key = tag === F.SHORT_TEXT ? this.key(this.bytes[this.skip(1)]) : this.longText(tag)
+      const value = this.value(depth)
+      if (key !== "__proto__") object[key] = value
+      else Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true })
+    }
+    return object
+  }
+
+  private text(): string {
+    const tag = this.bytes[this.skip(1)]
+    return tag === F.SHORT_TEXT ? this.shortText(this.bytes[this.skip(1)]) : this.longText(tag)
+  }
+
+  private longText(tag: number): string {
+    if (tag === F.ATTACHED) return this.lookUp(this.attached ?? []) as string
+    if (tag !== F.UTF8 && tag !== F.UTF16) throw corrupt("text was expected")
+    return this.bytes.toString(tag === F.UTF8 ? "utf8" : "utf16le", this.skip(this.int()), this.at)
+  }
+
+  private key(length: number): string {
+    const bytes = this.bytes
+    const at = this.skip(length)
+    let hash = length
+    for (let i = 0; i < length; i++) hash = (Math.imul(hash, 31) + bytes[at + i]) | 0
+    const known = this.keys[hash & (KEY_CACHE - 1)]
+    let same = known.length === length
+    for (let i = 0; same && i < length; i++) same = known.charCodeAt(i) === bytes[at + i]
+    if (same) return known
+    return (this.keys[hash & (KEY_CACHE - 1)] = Object.keys({ [bytes.toString("latin1", at, at + length)]: 0 })[0])
+  }
+
+  private shortText(length: number): string {
+    const b = this.bytes
+    const at = this.skip(length)
+    if (length > 12) return b.toString("latin1", at, at + length)
+    // Up to 12 characters V8 concatenates by copying, which is cheaper than a native call.
+    let text = ""
+    let i = at
+    for (; i + 4 <= this.at; i += 4) text += String.fromCharCode(b[i], b[i + 1], b[i + 2], b[i + 3])
+    for (; i < this.at; i++) text += String.fromCharCode(b[i])
+    return text
+  }
+
+  private typedArray(): F.TypedArray {
+    const byteLength = this.int()
+    const type = F.typedArrays[this.bytes[this.skip(1)]]
+    if (type === undefined || byteLength % type.BYTES_PER_ELEMENT !== 0) throw corrupt("a typed array is malformed")
+    this.skip(F.aligned(this.at) - this.at)
+    const copy = new Uint8Array(new Uint8Array(this.bytes.buffer, this.skip(byteLength), byteLength))
+    return type === Uint8Array ? copy : new type(copy.buffer)
+  }
+}

@@ -1,0 +1,258 @@
+/** Synchronous fork/join on one thread. An unstolen fork is two array writes, and its join is a plain call. */
+import * as Cause from "effect/Cause"
+import * as Exit from "effect/Exit"
+import { load } from "../transport/atomics.ts"
+import { type Activity, halt } from "../worker/activity.ts"
+import type { Candidate, ForkSource, Handoff, Peers } from "./peers.ts"
+import { specialize } from "./specialize.ts"
+
+export type Compute = (payload: any, cx: Frames) => unknown
+
+/** The `cx` of `ForkJoin.task`. */
+export interface Frames {
+  fork(payload: unknown): number
+  join(id: number): unknown
+  compute(payload: unknown): unknown
+  checkpoint(): void
+  fail(error: unknown): never
+  progress(amount: number, total?: number): void
+}
+
+/** How the forks of one task cross. */
+export interface Packing {
+  readonly isPart: boolean
+  readonly pack: (payload: any, owner: Activity) => unknown
+}
+
+// Copied for each task by `specialize`, and so written with methods only and no outside names.
+function makeFrames(deque: Deque, compute: Compute, attention: Int32Array): Frames {
+  const { ids, payloads } = deque
+  const cx: Frames = {
+    fork(payload) {
+      const id = (deque.lastId = (deque.lastId + 2) | 0)
+      const top = deque.top
+      ids[top] = id
+      payloads[top] = payload
+      deque.top = top + 1
+      // A plain read halves the cost of a fork. The calls between forks keep V8 from hoisting it for long.
+      if (attention[0] !== 0) deque.attend()
+      return id
+    },
+    join(id) {
+      const top = deque.top - 1
+      if (ids[top] !== id) return deque.joinSlowly(id)
+      deque.top = top
+      try {
+        return cx.compute(payloads[top])
+      } catch (thrown) {
+        throw deque.crash(thrown)
+      }
+    },
+    compute(payload) {
+      const base = deque.top
+      const value = compute(payload, cx)
+      if (deque.top > base) deque.discardAbove(base)
+      return value
+    },
+    checkpoint() {
+      deque.checkpoint()
+    },
+    fail(error) {
+      return deque.fail(error)
+    },
+    progress(amount, total) {
+      deque.activity.progress(amount, total)
+    }
+  }
+  return cx
+}
+
+const JOINED = Symbol("joined")
+
+/** The forks of one task on one thread, oldest at the bottom. Stolen forks that it runs while joining go on top. */
+export class Deque implements ForkSource {
+  /** Ids are even and rise. One is made odd when its fork stops being private, which sends its join to the slow path. */
+  readonly ids: Array<number> = [1]
+  readonly payloads: Array<unknown> = [0]
+  top: number = 1
+  lastId: number = 0
+  readonly cx: Frames
+  activity!: Activity
+  /** What became of each fork with an odd id, by position. */
+  private fates: Array<Handoff | typeof JOINED | undefined> = []
+  /** No fork below this is private. */
+  private bottom: number = 1
+  /** Where the forks of the current activity begin. */
+  private base: number = 1
+  private readonly peers: Peers
+  private readonly packing: Packing
+
+  constructor(compute: Compute, packing: Packing, peers: Peers) {
+    this.peers = peers
+    this.packing = packing
+    this.cx = specialize(makeFrames)(this, compute, peers.attention)
+  }
+
+  get size(): number {
+    return this.top - this.bottom
+  }
+
+  /** Runs `body` as `activity`, and ends only when all its forks have. Gives the value, or an Exit if there is none. */
+  run(activity: Activity, body: (cx: Frames) => unknown): unknown {
+    const { activity: outer, base } = this
+    this.activity = activity
+    this.base = this.top
+    this.peers.addSource(this)
+    let value: unknown
+    try {
+      value = body(this.cx)
+    } catch (thrown) {
+      this.crash(thrown)
+    }
+    if (activity.isHalted) this.peers.settle(activity)
+    this.popTo(this.base)
+    if (outer === undefined) {
+      this.payloads.length = Math.min(this.payloads.length, 64)
+      this.payloads.fill(0)
+      this.fates = []
+    }
+    this.peers.removeSource(this)
+    this.activity = outer
+    this.base = base
+    if (!activity.isHalted) return value
+    return Exit.failCause(activity.failure === undefined ? Cause.interrupt() : explained(activity))
+  }
+
+  oldest(): Candidate | undefined {
+    this.bottom = Math.max(this.bottom, this.base)
+    while (this.bottom < this.top && this.ids[this.bottom] & 1) this.bottom++
+    const at = this.bottom
+    if (at === this.top) return undefined
+    return {
+      owner: this.activity,
+      route: this.activity.route,
+      isPart: this.packing.isPart,
+      pack: () => this.packing.pack(this.payloads[at], this.activity),
+      handOff: (handoff) => this.mark(at, handoff)
+    }
+  }
+
+  attend(): void {
+    this.peers.attend()
+    this.haltIfTold()
+  }
+
+  checkpoint(): void {
+    if (load(this.peers.attention, 0) !== 0) this.attend()
+  }
+
+  fail(error: unknown): never {
+    this.activity.fail(Cause.fail(error))
+    throw this.crash(halt)
+  }
+
+  /** A failed fork ends the job even if its joiner catches this, as it would have had the fork been stolen. */
+  crash(thrown: unknown): Error {
+    if (thrown !== halt) this.activity.fail(Cause.die(thrown))
+    this.peers.attention[0] = 1
+    return halt
+  }
+
+  joinSlowly(id: number): unknown {
+    const at = this.find(id)
+    const handoff = this.fateOf(at)
+    if (at < 0 || handoff === JOINED) {
+      throw this.crash(this.activity.route.defect("a fork was joined twice, or outside the call that made it"))
+    }
+    const payload = this.payloads[at]
+    const outcome = handoff === undefined ? "returned" : this.await(handoff, at)
+    this.mark(at, JOINED)
+    this.dropHolesAbove(at)
+    if (outcome === "returned") return this.computeFork(payload)
+    if (Exit.isSuccess(outcome)) return outcome.value
+    this.activity.stop()
+    throw this.crash(halt)
+  }
+
+  /** Cancels the forks that a call has left unjoined, and waits for those that were running elsewhere. */
+  discardAbove(base: number): void {
+    let handoffs: Array<Handoff> | undefined
+    for (let at = base; at < this.top; at++) {
+      const handoff = this.fateOf(at)
+      if (handoff !== undefined && handoff !== JOINED && handoff.outcome === undefined) (handoffs ??= []).push(handoff)
+    }
+    this.popTo(base)
+    if (handoffs === undefined) return
+    for (const handoff of handoffs) this.peers.discard(handoff)
+    for (const handoff of handoffs) this.peers.block(handoff, undefined)
+    this.haltIfTold()
+  }
+
+  /** Works while the thief does: first on the newer forks of this call, and then on whatever the job's threads offer. */
+  private await(handoff: Handoff, at: number): NonNullable<Handoff["outcome"]> {
+    if (handoff.outcome === undefined) this.peers.reclaim(handoff)
+    for (let own = this.top - 1; own >= Math.max(at + 1, this.bottom) && handoff.outcome === undefined; own--) {
+      if (this.ids[own] & 1) continue
+      this.mark(own, JOINED)
+      this.mark(own, { outcome: Exit.succeed(this.computeFork(this.payloads[own])) })
+      this.checkpoint()
+    }
+    if (handoff.outcome === undefined) this.peers.block(handoff, this.activity)
+    this.haltIfTold()
+    return handoff.outcome!
+  }
+
+  private computeFork(payload: unknown): unknown {
+    try {
+      return this.cx.compute(payload)
+    } catch (thrown) {
+      throw this.crash(thrown)
+    }
+  }
+
+  private haltIfTold(): void {
+    if (this.activity.isHalted) throw this.crash(halt)
+  }
+
+  private mark(at: number, what: Handoff | typeof JOINED): void {
+    this.ids[at] |= 1
+    while (this.fates.length < at) this.fates.push(undefined)
+    this.fates[at] = what
+  }
+
+  private fateOf(at: number): Handoff | typeof JOINED | undefined {
+    return this.ids[at] & 1 ? this.fates[at] : undefined
+  }
+
+  /** Keeps a long run of forks and joins in one call from growing the deque. Holes below `at` may be an outer call's. */
+  private dropHolesAbove(at: number): void {
+    let top = this.top
+    while (top > at && this.fateOf(top - 1) === JOINED) top--
+    this.popTo(top)
+  }
+
+  private popTo(top: number): void {
+    this.top = top
+    this.bottom = Math.min(this.bottom, top)
+  }
+
+  /** The position of a fork of the current activity, or -1. */
+  private find(id: number): number {
+    let low = this.base
+    let high = this.top - 1
+    while (low <= high) {
+      const middle = (low + high) >> 1
+      const order = ((this.ids[middle] & ~1) - id) | 0
+      if (order === 0) return typeof id === "number" ? middle : -1
+      if (order < 0) low = middle + 1
+      else high = middle - 1
+    }
+    return -1
+  }
+}
+
+const explained = (activity: Activity): Cause.Cause<unknown> => {
+  const thrown = Cause.squash(activity.failure!)
+  if (!(thrown instanceof RangeError && thrown.message.includes("call stack"))) return activity.failure!
+  return Cause.die(activity.route.defect("its recursion is too deep for the stack. Split the work more evenly", thrown))
+}

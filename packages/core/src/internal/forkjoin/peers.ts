@@ -1,0 +1,51 @@
+/** What the two forms of fork/join need from a scheduler. Threads implement it, and so does the inline test pool. */
+import type * as Effect from "effect/Effect"
+import type * as Exit from "effect/Exit"
+import type { Route } from "../task.ts"
+import type { Activity } from "../worker/activity.ts"
+
+/** A fork that has been given to another thread. */
+export interface Handoff {
+  /** Set when the other thread is done with it. `"returned"` means that the owner has to run it. */
+  readonly outcome: Exit.Exit<unknown, unknown> | "returned" | undefined
+}
+
+/** The oldest fork that its owner still holds. */
+export interface Candidate {
+  readonly owner: Activity
+  readonly route: Route
+  /** Whether it is for the task's `startPart`, rather than a payload for its `start`. */
+  readonly isPart: boolean
+  /** What crosses. Throws if it cannot. */
+  readonly pack: () => unknown
+  readonly handOff: (handoff: Handoff) => void
+}
+
+/** Forks that only their owner can see. */
+export interface ForkSource {
+  /** An upper bound on how many there are. */
+  readonly size: number
+  oldest(): Candidate | undefined
+}
+
+export interface Peers {
+  /** One word. Forks and checkpoints call `attend` when it is not 0. */
+  readonly attention: Int32Array
+  readonly now: () => number
+  /** Halts what has been cancelled, collects outcomes, and hands forks to threads that want them. */
+  attend(): void
+  addSource(source: ForkSource): void
+  removeSource(source: ForkSource): void
+  /** Takes a fork back if its thief has not begun it. Its outcome is then `"returned"`. */
+  reclaim(handoff: Handoff): void
+  /** The fork is not needed: it is told to stop, and a failure of it no longer counts. */
+  discard(handoff: Handoff): void
+  /** Blocks until the fork has an outcome. `helper` meanwhile runs forks of its own job, and returns early if halted. */
+  block(handoff: Handoff, helper: Activity | undefined): void
+  /** The same without blocking the thread. */
+  wait(handoff: Handoff, helper: Activity | undefined): Effect.Effect<void>
+  /** Stops every fork that `owner` has out, and blocks until they have ended. */
+  settle(owner: Activity): void
+  /** Whether a job of the pool is waiting for a thread. */
+  jobIsWaiting(): boolean
+}

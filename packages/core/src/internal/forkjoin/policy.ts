@@ -1,0 +1,36 @@
+/** Who gets a fork, and how many hand-offs a job may waste. It touches no clock or memory, so it can be simulated. */
+
+/** A joiner runs stolen forks on top of its own stack, this many deep. Beyond that it only sleeps. */
+export const MOST_HELPING_DEPTH = 16
+
+/** What a hand-off costs beyond packing the fork: the offer, the claim and the reply. */
+const FIXED_COST_MILLIS = 0.002
+const WASTE_SHARE = 0.05
+/** A job's first hand-offs are not held against it: they run cold code, and nothing is known about its forks yet. */
+const FREE_MISSES = 4
+
+/** Keeps the hand-offs that did not pay, on one thread in one job, under 5% of that thread's time. */
+export class Ration {
+  private freeMisses: number = FREE_MISSES
+  private notBefore: number = -Infinity
+
+  allows(now: number): boolean {
+    return now >= this.notBefore
+  }
+
+  /** `ranFor` is how long the thief worked on the fork; 0 if the owner took it back. */
+  settle(now: number, packing: number, ranFor: number): void {
+    const cost = packing + FIXED_COST_MILLIS
+    if (ranFor >= 2 * cost || this.freeMisses-- > 0) return
+    this.notBefore = Math.max(this.notBefore, now) + cost / WASTE_SHARE
+  }
+}
+
+/** The first seat after the owner's that wants a fork, or -1. Starting there spreads the owners over the thieves. */
+export const chooseThief = (owner: number, seats: number, wants: (seat: number) => boolean): number => {
+  for (let step = 1; step < seats; step++) {
+    const seat = (owner + step) % seats
+    if (wants(seat)) return seat
+  }
+  return -1
+}

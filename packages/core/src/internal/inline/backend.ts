@@ -1,0 +1,154 @@
+/** A worker pool without threads: an executor whose tasks get copies of everything that would have crossed. */
+import * as Cause from "effect/Cause"
+import * as Clock from "effect/Clock"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Queue from "effect/Queue"
+import type * as Scope from "effect/Scope"
+import * as Stream from "effect/Stream"
+import { type InvalidConfig, StartFailed } from "../../Errors.ts"
+import type { TaskSet } from "../../TaskSet.ts"
+import { packCause, unpackCause } from "../codec/cause.ts"
+import type { Codec } from "../codec/codec.ts"
+import { CurrentDeadline } from "../deadline.ts"
+import { FiberEngine } from "../executor/engine.ts"
+import { checked } from "../options.ts"
+import { own, refuseShortLived } from "../owner.ts"
+import type { AnyResult, Backend, CallOptions, Manner } from "../pool/backend.ts"
+import { type Options, resolveAdmission } from "../pool/options.ts"
+import { cannotCross, type Route, routesOf } from "../task.ts"
+import { WANTS_PROGRESS } from "../transport/layout.ts"
+import { Activity, Job, type Station } from "../worker/activity.ts"
+import { InitialData } from "../worker/main.ts"
+import { InlinePeers } from "./peers.ts"
+
+const DEFAULT_SIZE = 2
+
+const copy = (route: Route, what: Parameters<typeof cannotCross>[1], codec: Codec, value: unknown): unknown => {
+  try {
+    return codec.copy(value)
+  } catch (problem) {
+    throw cannotCross(route, what, problem)
+  }
+}
+
+export const inlineBackend = (
+  name: string,
+  taskSet: TaskSet,
+  options: Options
+): Effect.Effect<Backend, InvalidConfig | StartFailed, Scope.Scope> =>
+  Effect.gen(function* () {
+    const settings = yield* checked(name, () => resolveAdmission(options, DEFAULT_SIZE, []))
+    yield* refuseShortLived(name, options.allowShortLived)
+    const initialData = structuredClone(options.initialData)
+    const built = yield* Layer.build(Layer.fresh(taskSet.layer)).pipe(
+      Effect.provideService(InitialData, initialData),
+      Effect.catchCause((cause) =>
+        Effect.fail(
+          new StartFailed({
+            executor: name,
+            url: taskSet.url,
+            problem: `its Layer failed: ${Cause.pretty(cause)}`,
+            cause: Cause.squash(cause)
+          })
+        )
+      )
+    )
+    const services = Context.add(built, InitialData, initialData)
+    const engine = new FiberEngine(name, settings, false, yield* Effect.context<never>())
+    yield* own(engine, yield* Clock.Clock)
+
+    const routes = routesOf(name, taskSet.tasks)
+    const peers = new InlinePeers()
+    const listeners = new Map<number, (amount: number, total: number | undefined) => void>()
+    const station: Station = {
+      peers,
+      routes,
+      initialData,
+      progress: (job, amount, total) => listeners.get(job.entry)?.(amount, total)
+    }
+    let lastEntry = 0
+
+    const perform = (route: Route, call: CallOptions | undefined, start: (activity: Activity) => unknown): AnyResult =>
+      Effect.withFiber((fiber) => {
+        const job = new Job(++lastEntry, route)
+        const activity = new Activity(station, job, route, 0)
+        const deadline = fiber.getRef(CurrentDeadline)
+        const unwatch = peers.watch(activity, deadline)
+        let done = 0
+        job.flags = call?.onProgress === undefined ? 0 : WANTS_PROGRESS
+        listeners.set(job.entry, (amount, total) => {
+          const reaction = call?.onProgress?.({ done: (done += amount), total })
+          if (Effect.isEffect(reaction)) Effect.runForkWith(fiber.context)(reaction as Effect.Effect<unknown>)
+        })
+        return activity
+          .asEffect(() => start(activity))
+          .pipe(
+            Effect.provideContext(services),
+            Effect.catchCause((cause) =>
+              activity.halted && activity.failure === undefined && deadline?.remaining() === 0
+                ? Effect.fail(engine.rejected("expired", deadline))
+                : Effect.failCause(unpackCause(packCause(cause, route), route))
+            ),
+            Effect.ensuring(Effect.sync(() => void (unwatch(), listeners.delete(job.entry))))
+          )
+      })
+
+    /** The payload is copied before admission, which for a call that is not made to wait is the same moment. */
+    const admit = (
+      route: Route,
+      payload: unknown,
+      call: CallOptions | undefined,
+      manner: Manner | undefined,
+      start: (copied: unknown, activity: Activity) => unknown
+    ): AnyResult =>
+      Effect.suspend(() => {
+        const copied = copy(route, "payload", route.payload, payload)
+        const task = perform(route, call, (activity) => start(copied, activity))
+        return engine.call(task, { priority: call?.priority, name: route.name }, manner) as AnyResult
+      })
+
+    return {
+      name,
+      routes,
+      stats: Effect.sync(() => ({
+        ...engine.stats(),
+        queuedForks: 0,
+        steals: peers.steals,
+        kills: 0,
+        restarts: 0,
+        recycled: 0,
+        stuck: 0,
+        threads: []
+      })),
+      bulkWindow: engine.bulkWindow,
+      call: (route, payload, call, manner) =>
+        Effect.map(admit(route, payload, call, manner, route.definition.start), (value) =>
+          copy(route, "result", route.success, value)
+        ),
+      stream: (route, payload, call, input) =>
+        Stream.callback<unknown, unknown, any>(
+          (queue) =>
+            Effect.flatMap(Effect.context<any>(), (callers) =>
+              admit(route, payload, call, undefined, (copied, activity) => {
+                // A failure of the input is the caller's own, and the task never sees it.
+                activity.job.input = Stream.map(input, (item) => copy(route, "input", route.input, item)).pipe(
+                  Stream.provideContext(callers),
+                  Stream.catchCause((cause) =>
+                    Stream.fromEffectDrain(Effect.andThen(Queue.failCause(queue, cause), Effect.never))
+                  )
+                )
+                const output = route.definition.start(copied, activity) as Stream.Stream<unknown, unknown>
+                return Stream.runForEach(output, (item) =>
+                  Queue.offer(queue, copy(route, "result", route.success, item))
+                )
+              }).pipe(Queue.into(queue))
+            ),
+          { bufferSize: 16 }
+        ),
+      broadcast: (route, payload) =>
+        Effect.asVoid(admit(route, payload, undefined, { patient: true }, route.definition.start)),
+      rejected: (reason) => engine.rejected(reason)
+    } satisfies Backend
+  })

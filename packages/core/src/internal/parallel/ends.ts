@@ -1,0 +1,160 @@
+/** The ends of a pipeline. Accumulators are plain data, because those of stolen chunks cross threads. */
+import type { TypedArray } from "../codec/format.ts"
+import type { End } from "./plan.ts"
+
+export type TypedArrayType = new (length: number) => TypedArray
+type Compare = (a: any, b: any) => number
+
+const add = (a: number, b: number): number => a + b
+const zero = (): number => 0
+const nothing = (): undefined => undefined
+const concat = (left: Array<unknown>, right: Array<unknown>): Array<unknown> => left.concat(right)
+
+export const sum: End = { initial: zero, fold: (total: number, value: number) => total + value, combine: add }
+
+export const count: End = { initial: zero, fold: (total: number) => total + 1, combine: add }
+
+/** An accumulator of at most one value, so that `undefined` can be one. */
+export const reduce = (f: (a: any, b: any) => unknown, finish: (box: Array<unknown>) => unknown): End => ({
+  initial: () => [],
+  fold: (box: Array<unknown>, value) => {
+    box[0] = box.length === 0 ? value : f(box[0], value)
+    return box
+  },
+  combine: (left, right) => (left.length === 0 ? right : right.length === 0 ? left : [f(left[0], right[0])]),
+  finish
+})
+
+export const forEach = (f: (value: any) => void): End => ({
+  initial: nothing,
+  fold: (_, value) => void f(value),
+  combine: nothing,
+  writes: true
+})
+
+export const find = (matches: (value: any) => boolean, finish: (box: [unknown] | undefined) => unknown): End => ({
+  initial: nothing,
+  fold: (_, value) => (matches(value) ? [value] : undefined),
+  combine: (left, right) => left ?? right,
+  finish,
+  stopsEarly: true
+})
+
+export const groupBy = (
+  key: (a: any) => unknown,
+  value: (a: any) => unknown,
+  merge: (a: any, b: any) => unknown
+): End => {
+  const put = (groups: Map<unknown, unknown>, name: unknown, item: unknown): Map<unknown, unknown> => {
+    const before = groups.get(name)
+    return groups.set(name, before === undefined && !groups.has(name) ? item : merge(before, item))
+  }
+  return {
+    initial: () => new Map(),
+    fold: (groups, item) => {
+      const name = key(item)
+      if (typeof name === "object" && name !== null) throw new TypeError("groupBy needs keys that are not objects")
+      return put(groups, name, value(item))
+    },
+    combine: (left, right: Map<unknown, unknown>) => {
+      for (const [name, item] of right) put(left, name, item)
+      return left
+    },
+    chunks: (length) => Math.max(128, length / 65_536)
+  }
+}
+
+const collect = {
+  initial: (): Array<unknown> => [],
+  fold: (items: Array<unknown>, value: unknown): Array<unknown> => {
+    items.push(value)
+    return items
+  }
+}
+
+/** Chunks are joined once, at the end. */
+export const toArray: End = {
+  ...collect,
+  seal: (items) => [items],
+  combine: concat,
+  finish: (chunks: Array<Array<unknown>>) => {
+    const all: Array<unknown> = []
+    for (const chunk of chunks) for (const item of chunk) all.push(item)
+    return all
+  }
+}
+
+interface Filling {
+  array: TypedArray
+  size: number
+}
+
+const collectInto = (type: TypedArrayType): Pick<End, "initial" | "fold"> => ({
+  initial: (length): Filling => ({ array: new type(length), size: 0 }),
+  fold: (filling: Filling, value: number) => {
+    if (filling.size === filling.array.length) filling.array = joined(type, [filling.array], filling.size * 2 + 16)
+    filling.array[filling.size++] = value
+    return filling
+  }
+})
+
+const joined = (type: TypedArrayType, parts: ReadonlyArray<TypedArray>, length: number): TypedArray => {
+  const all = new type(length)
+  let at = 0
+  for (const part of parts) {
+    all.set(part as never, at)
+    at += part.length
+  }
+  return all
+}
+
+const filled = ({ array, size }: Filling): TypedArray => array.subarray(0, size)
+
+export const toTypedArray = (type: TypedArrayType): End => ({
+  ...collectInto(type),
+  seal: (filling) => [filled(filling)],
+  combine: concat,
+  finish: (parts: Array<TypedArray>) =>
+    joined(
+      type,
+      parts,
+      parts.reduce((length, part) => length + part.length, 0)
+    )
+})
+
+const merge = <T extends { [index: number]: unknown; length: number }>(
+  left: T,
+  right: T,
+  into: T,
+  compare: Compare
+): T => {
+  let l = 0
+  let r = 0
+  let at = 0
+  while (l < left.length && r < right.length) into[at++] = compare(left[l], right[r]) > 0 ? right[r++] : left[l++]
+  while (l < left.length) into[at++] = left[l++]
+  while (r < right.length) into[at++] = right[r++]
+  return into
+}
+
+/** Stable, with `undefined` last as in `Array.prototype.sort`. */
+export const sort = (compare: Compare): End => ({
+  ...collect,
+  seal: (items: Array<unknown>) => items.sort(compare),
+  combine: (left, right) =>
+    merge(left, right, [] as Array<unknown>, (a, b) => (b === undefined ? -1 : a === undefined ? 1 : compare(a, b))),
+  chunks: (length) => Math.max(32, length / 16_384)
+})
+
+/** The order of `TypedArray.prototype.sort`: -0 before 0, and NaN last. */
+const numerically = (a: number, b: number): number =>
+  a < b ? -1 : a > b || a !== a || (Object.is(a, 0) && Object.is(b, -0)) ? 1 : -1
+
+export const sortNumbers = (type: TypedArrayType): End => ({
+  ...collectInto(type),
+  seal: (filling) => filled(filling).sort(),
+  combine: (left: TypedArray, right: TypedArray) =>
+    merge(left, right, new type(left.length + right.length), numerically),
+  finish: (sorted: TypedArray) => (sorted.byteLength === sorted.buffer.byteLength ? sorted : sorted.slice()),
+  chunks: (length) => Math.max(16, length / 262_144)
+})

@@ -1,0 +1,58 @@
+/** The inner loop of a pipeline. Each task has its own copy of each piece, so that V8 can fuse them into one loop. */
+import { specialize } from "../forkjoin/specialize.ts"
+import type { Fold, Plan, Step } from "./plan.ts"
+
+/** Folds the elements from `from` up to `to`: indexes into `data`, or the numbers themselves if there is none. */
+export type Loop = (data: ArrayLike<unknown> | undefined, from: number, to: number, acc: unknown, fold: Fold) => unknown
+
+type Stage = (f: Step["f"], next: Fold, stopsEarly: boolean) => Fold
+
+// These are copied by `specialize`, and so use no outside names.
+const stages: Record<Step["kind"], Stage> = {
+  map: (f, next) => (acc, value) => next(acc, f(value)),
+  filter: (f, next) => (acc, value) => (f(value) ? next(acc, value) : acc),
+  flatMap: (f, next, stopsEarly) => (acc, value) => {
+    for (const item of f(value)) {
+      acc = next(acc, item)
+      if (stopsEarly && acc !== undefined) break
+    }
+    return acc
+  }
+}
+
+const overRange: Loop = (_, from, to, acc, fold) => {
+  for (let i = from; i < to; i++) acc = fold(acc, i)
+  return acc
+}
+
+const overData: Loop = (data, from, to, acc, fold) => {
+  for (let i = from; i < to; i++) acc = fold(acc, data![i])
+  return acc
+}
+
+const untilFound: Loop = (data, from, to, acc, fold) => {
+  for (let i = from; i < to && acc === undefined; i++) acc = fold(acc, data === undefined ? i : data[i])
+  return acc
+}
+
+export interface Kernel {
+  readonly loop: Loop
+  readonly fold: Fold
+}
+
+/** Returns the function that builds the kernels of one task. */
+export const makeKernels = (): ((plan: Plan) => Kernel) => {
+  const copies: Array<Map<unknown, unknown>> = []
+  const copyOf = <F extends (...args: Array<any>) => unknown>(piece: F, position: number): F => {
+    const known = (copies[position] ??= new Map())
+    if (!known.has(piece)) known.set(piece, specialize(piece))
+    return known.get(piece) as F
+  }
+  return ({ end, source, steps }) => ({
+    loop: copyOf(end.stopsEarly ? untilFound : source.data === undefined ? overRange : overData, 0),
+    fold: steps.reduceRight(
+      (next, step, i) => copyOf(stages[step.kind], i)(step.f, next, end.stopsEarly === true),
+      end.fold
+    )
+  })
+}

@@ -1,0 +1,88 @@
+/** What a runtime must supply for worker pools. Core itself imports nothing from any runtime. */
+import type { LossReason } from "../Errors.ts"
+
+/** Bytes with native text conversion, which is many times faster than `TextEncoder`. Node's Buffer is one. */
+export interface TextBytes extends Uint8Array {
+  write(text: string, offset: number, encoding: "utf8" | "utf16le"): number
+  toString(encoding?: "utf8" | "utf16le" | "latin1", start?: number, end?: number): string
+}
+
+export interface Runtime {
+  /** Monotonic milliseconds that mean the same in every thread and process of the machine. */
+  readonly now: () => number
+  readonly bytes: (buffer: ArrayBufferLike) => TextBytes
+  /** Runs `task` after the event loop has had a turn. */
+  readonly defer: (task: () => void) => void
+}
+
+/** How a worker ended. */
+export interface Loss {
+  readonly reason: LossReason
+  readonly code?: number | undefined
+  readonly detail: string
+  readonly cause?: unknown
+}
+
+/** Word indexes in a worker's board, for stopping a job in a process that shares no memory with the host. */
+export interface StopOrder {
+  readonly entry: number
+  readonly live: number
+  readonly attention: number
+  readonly bell: number
+  readonly shield: number
+}
+
+export interface LinkEvents {
+  readonly message: (message: unknown) => void
+  /** The worker has ended, and every message that it sent has been delivered. */
+  readonly ended: (loss: Loss) => void
+  /** Answers a `StopOrder`: whether the job is in an uninterruptible region. */
+  readonly shielded: (shielded: boolean) => void
+}
+
+/** The host's end of one worker. It does not keep the process alive. */
+export interface Link {
+  /** Throws if the message cannot cross. */
+  readonly post: (message: unknown, transfer?: ReadonlyArray<Transferable>) => void
+  /** Delivers, now, one message that has been sent and not yet delivered. */
+  readonly receive: () => void
+  readonly stopJob?: (order: StopOrder) => void
+  readonly kill: () => void
+}
+
+/** The runtime of the thread that owns a pool. */
+export interface Host extends Runtime {
+  readonly processors: number
+  /** Whether workers are processes, with no memory in common with the host. */
+  readonly isolated: boolean
+  /** A real-time timer that does not keep the process alive. Returns the function that cancels it. */
+  readonly timer: (millis: number, task: () => void) => () => void
+  readonly keepAlive: (needed: boolean) => void
+  readonly write: (stream: 1 | 2, bytes: Uint8Array) => void
+  /** Starts a worker that imports `url` and passes its `Guest` and `init` to the task set found there. */
+  readonly spawn: (url: string, init: unknown, events: LinkEvents) => Link
+}
+
+/** Messages between the workers of one pool. */
+export interface PeerPost {
+  readonly send: (seat: number, message: unknown) => void
+  /** Delivers, now, every message that has been sent and not yet delivered. */
+  readonly receive: () => void
+}
+
+/** The runtime of a worker. */
+export interface Guest extends Runtime {
+  readonly post: (message: unknown, transfer?: ReadonlyArray<Transferable>) => void
+  readonly onMessage: (listener: (message: unknown) => void) => void
+  readonly peers: (pool: string, seat: number, listener: (message: unknown) => void) => PeerPost
+  /** Diverts what is written to standard output (1) and error (2), if that does not reach the terminal by itself. */
+  readonly onOutput: (listener: (stream: 1 | 2, bytes: Uint8Array) => void) => void
+  /** Marks the timers and promises made from here on as belonging to `owner`. */
+  readonly markOwner: (owner: number) => void
+  /** The listener gets uncaught errors and their owner. It returns false to let the worker crash. */
+  readonly onUncaught: (listener: (error: unknown, owner: number | undefined) => boolean) => void
+  /** Gives the board to whatever carries out `StopOrder`s. */
+  readonly exposeBoard: (buffer: SharedArrayBuffer) => void
+  readonly heapUsed: () => number
+  readonly exit: () => void
+}

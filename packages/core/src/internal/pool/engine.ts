@@ -1,0 +1,340 @@
+import * as Cause from "effect/Cause"
+import * as Context from "effect/Context"
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Latch from "effect/Latch"
+import type * as LogLevel from "effect/LogLevel"
+import * as References from "effect/References"
+import { StartFailed, WorkerLost } from "../../Errors.ts"
+import type { ThreadStats, WorkerStats } from "../../Stats.ts"
+import type { Settings, Size } from "../admission/settings.ts"
+import { SETTLED } from "../admission/ticket.ts"
+import { Engine, type PoolKind } from "../engine.ts"
+import type { Host, Loss } from "../platform.ts"
+import { type Route, signatureOf } from "../task.ts"
+import { claimant } from "../transport/lanes.ts"
+import * as L from "../transport/layout.ts"
+import type { Header } from "../transport/mail.ts"
+import { type Init, logLevels } from "../transport/protocol.ts"
+import { vacateSeat } from "../transport/recovery.ts"
+import { Broadcasts } from "./broadcasts.ts"
+import type { AnyExit, Call, CallEngine } from "./call.ts"
+import { Crew, type Employer } from "./crew.ts"
+import { Dispatcher } from "./dispatcher.ts"
+import { Mailroom } from "./mailroom.ts"
+import { checkSize, type WorkerSettings } from "./options.ts"
+import { Poller } from "./poller.ts"
+import { Reaper } from "./reaper.ts"
+import { abandonSpans } from "./replay.ts"
+import type { Worker } from "./worker.ts"
+
+type Timing = Pick<Header, "count" | "startedAt" | "endedAt">
+
+/** Runs accepted calls on workers. It joins admission, the board and the crew, and settles every call exactly once. */
+export class PoolEngine extends Engine implements CallEngine, Employer {
+  readonly kind: PoolKind
+  readonly host: Host
+  readonly routes: ReadonlyArray<Route>
+  readonly dispatcher: Dispatcher
+  readonly crew: Crew
+  readonly broadcasts: Broadcasts = new Broadcasts()
+  /** Completes when the first workers are ready, or one of them has failed. */
+  readonly started: Deferred.Deferred<void, StartFailed> = Deferred.makeUnsafe()
+  private readonly settings: WorkerSettings
+  private readonly mailroom: Mailroom = new Mailroom(this)
+  private readonly poller: Poller
+  private readonly reaper: Reaper
+  private readonly id: string = `heddle-${Math.random()}`
+  private starting: boolean = true
+  private startFailure: StartFailed | undefined = undefined
+  private expiryIsDue: boolean = false
+  private abandoned: boolean = false
+
+  constructor(
+    name: string,
+    admission: Settings,
+    settings: WorkerSettings,
+    routes: ReadonlyArray<Route>,
+    host: Host,
+    context: Context.Context<never>
+  ) {
+    super(name, admission, context, host.now)
+    this.kind = host.isolated ? "processes" : "threads"
+    this.host = host
+    this.routes = routes
+    this.settings = settings
+    this.dispatcher = new Dispatcher(host)
+    const { words } = this.dispatcher
+    this.crew = this.dispatcher.recipients = new Crew(host, words, settings, this)
+    this.poller = new Poller(host, words, this)
+    this.reaper = new Reaper(host, words, this.crew, {
+      killed: (call) => this.reportKill(call),
+      changed: () => this.proceed()
+    })
+  }
+
+  get retireWithin(): number {
+    return this.admission.settings.drain + this.admission.settings.grace
+  }
+
+  get expectsMail(): boolean {
+    const closing = !this.admission.open && this.crew.workers.length > 0 && !this.abandoned
+    return this.admission.running.size > 0 || this.broadcasts.pending.size > 0 || this.starting || closing
+  }
+
+  submit(call: Call): void {
+    const { admission } = this
+    if (admission.full) this.mailroom.readAll()
+    if (call.deadline !== undefined && admission.queue.size > 0) admission.shed()
+    admission.submit(call)
+    this.proceed()
+  }
+
+  /** The caller has been interrupted. The Effect ends when no thread works on the call any more. */
+  cancel(call: Call): Effect.Effect<void> {
+    if (call.state === SETTLED) return Effect.void
+    if (call.withdraw()) {
+      this.admission.settle(call, this.admission.interruption(call, false))
+      this.proceed()
+      return Effect.void
+    }
+    return Effect.callback((resume) => {
+      call.resume = () => resume(Effect.void)
+      this.stop(call)
+    })
+  }
+
+  /** No worker has the call any more. With no `exit`, it was stopped. */
+  finish(call: Call, exit: AnyExit | undefined, timing?: Timing): void {
+    if (call.state === SETTLED) return
+    const { admission } = this
+    const settled = call.stopping ? undefined : call.loss ? Exit.fail(this.lost(call.route, call.loss)) : exit
+    const outcome =
+      settled === undefined ? admission.interruption(call, true) : settled._tag === "Success" ? "completed" : "failed"
+    const items = outcome === "completed" ? timing!.count : 1
+    if (call.weight > 0 && timing !== undefined) admission.time(call, outcome, timing.startedAt, timing.endedAt, items)
+    if (items > 1) admission.countBatched(items - 1)
+    this.dispatcher.release(call)
+    call.deliver(settled ?? Exit.failCause(Cause.interrupt()))
+    admission.settle(call, outcome)
+    if (call.stopping || call.loss) this.reaper.forget(call)
+  }
+
+  /** A worker found that the call's deadline had passed, and did not start it. */
+  expire(call: Call): void {
+    this.dispatcher.release(call)
+    call.refuse("expired")
+    this.admission.settle(call, "expired")
+    this.reaper.forget(call)
+  }
+
+  proceed(): void {
+    const { admission, crew } = this
+    const wanted = admission.open ? admission.workers.count : admission.drained ? 0 : Math.max(1, crew.wanted)
+    if (wanted !== crew.wanted || crew.unsettled) crew.staff(wanted)
+    if (crew.hasOutage) this.failUnservable()
+    this.dispatcher.refill()
+    if (this.host.isolated) this.mailroom.feedProcesses()
+    if (admission.workers.canExpire && !this.expiryIsDue && !this.starting) this.planExpiry()
+    if (this.starting) this.noteStart()
+    this.agenda.run()
+    if (admission.drained && crew.workers.length === 0) Latch.openUnsafe(this.terminated)
+    this.poller.update()
+  }
+
+  hasMail(): boolean {
+    return this.mailroom.hasMail()
+  }
+
+  handleMail(): void {
+    this.mailroom.readAll()
+    this.proceed()
+  }
+
+  interruptRunning(): void {
+    for (const call of this.dispatcher.onBoard()) this.stop(call)
+  }
+
+  unfinished(): Array<string> {
+    const calls = this.dispatcher.onBoard().map((call) => `task "${call.route.name}"`)
+    const stuck = this.crew.workers
+      .filter((worker) => worker.phase === "stuck")
+      .map((worker) => `task "${worker.killedFor}" in a native call`)
+    const slow = calls.length > 0 ? [] : this.crew.workers.filter((worker) => !worker.isGone)
+    return [...calls, ...stuck, ...slow.map((worker) => `a worker that is ${worker.phase}`)]
+  }
+
+  override abandon(): void {
+    this.mailroom.readAll()
+    this.abandoned = true
+    for (const worker of this.crew.workers) {
+      this.crew.kill(worker, { reason: "killed", detail: "the pool was closed" })
+      this.broadcasts.excuse(worker)
+    }
+    for (const call of this.dispatcher.onBoard()) this.finish(call, undefined)
+    this.proceed()
+  }
+
+  override resized(size: Size): Settings {
+    return checkSize(super.resized(size))
+  }
+
+  override stats(): WorkerStats {
+    const { words } = this.dispatcher
+    const total = (field: number): number => {
+      let sum = 0
+      for (let seat = 0; seat < words[L.SEATS_USED]; seat++) sum += words[L.seatAt(seat) + field] >>> 0
+      return sum
+    }
+    const { recycled, restarts, workers } = this.crew
+    return {
+      ...super.stats(),
+      queuedForks: total(L.FORKS),
+      steals: total(L.STEALS),
+      kills: this.reaper.kills,
+      restarts,
+      recycled,
+      stuck: workers.filter((worker) => worker.phase === "stuck").length,
+      threads: workers.filter((worker) => !worker.isGone).map((worker) => this.describe(worker))
+    }
+  }
+
+  initFor(seat: number, lane: number): Omit<Init, "mailbox"> {
+    const { data, forceHandoffs, mostHeap, mostTasks } = this.settings
+    return {
+      pool: this.name,
+      poolId: this.id,
+      signature: signatureOf(this.routes),
+      board: this.host.isolated ? undefined : this.dispatcher.buffer,
+      level: logLevels.indexOf(Context.get(this.context, References.MinimumLogLevel)),
+      replay: this.broadcasts.log,
+      seat,
+      lane,
+      data,
+      forceHandoffs,
+      mostHeap,
+      mostTasks
+    }
+  }
+
+  mail(): void {
+    this.poller.wake()
+  }
+
+  changed(): void {
+    this.proceed()
+  }
+
+  bury(worker: Worker, loss: Loss, vacated: () => void): void {
+    const { dispatcher, reaper } = this
+    this.mailroom.readAll()
+    const helped = dispatcher.callOf(worker.job)
+    const claimed = dispatcher.onBoard().filter((call) => claimant(dispatcher.words, call.entry) === worker.seat)
+    const broadcast = this.broadcasts.routeOf(worker.broadcasting, worker)
+    if (broadcast) this.broadcasts.acknowledge(worker.broadcasting, worker, Exit.fail(this.lost(broadcast, loss)))
+    this.broadcasts.excuse(worker)
+    if (worker.phase === "ready" && !worker.killed && !helped && !broadcast && claimed.length === 0) {
+      this.log(
+        "Warn",
+        `an idle worker was lost: ${loss.detail}`,
+        loss.cause === undefined ? Cause.empty : Cause.die(loss.cause)
+      )
+    }
+    abandonSpans(worker.spans, this.context)
+    if (helped !== undefined) {
+      helped.loss ??= loss
+      reaper.stop(helped)
+    }
+    worker.job = 0
+    vacateSeat(dispatcher.words, worker.seat)
+    // Helpers may still write to this seat's cells, and the call must not end before they have.
+    let unfinished = claimed.length
+    for (const call of claimed) {
+      call.loss ??= loss
+      call.orphaned = true
+      reaper.stop(call, () => {
+        this.finish(call, undefined)
+        if (--unfinished === 0) vacated()
+      })
+    }
+    if (claimed.length === 0) vacated()
+  }
+
+  startFailed({ cause, detail }: Loss): void {
+    const error = new StartFailed({ executor: this.name, url: this.settings.url, problem: detail, cause })
+    if (this.starting) this.startFailure ??= error
+    else if (this.admission.open)
+      this.log("Error", "a worker failed to start, and will be tried again", Cause.fail(error))
+  }
+
+  stuck({ killedFor }: Worker): void {
+    const where = killedFor === undefined ? "" : ` in task "${killedFor}"`
+    this.log(
+      "Warn",
+      `a thread is stuck in a native call${where} and has been replaced. Use isolation: "process" for such tasks`
+    )
+  }
+
+  log(level: LogLevel.Severity, message: string, cause: Cause.Cause<unknown> = Cause.empty): void {
+    Effect.runForkWith(this.context)(Effect.logWithLevel(level)(`Pool "${this.name}": ${message}`, cause))
+  }
+
+  private stop(call: Call): void {
+    call.stopping = true
+    this.reaper.stop(call)
+  }
+
+  private lost(route: Route, loss: Loss): WorkerLost {
+    return new WorkerLost({ executor: this.name, task: route.name, ...loss })
+  }
+
+  private reportKill({ route }: Call): void {
+    this.log(
+      "Warn",
+      `task "${route.name}" was still running ${route.killAfter} ms after it was cancelled, so its worker is being ` +
+        "replaced. Call cx.checkpoint() in its long loops, or pass cx.signal to what it awaits"
+    )
+  }
+
+  private noteStart(): void {
+    const { workers } = this.crew
+    if (this.startFailure === undefined && this.admission.open && workers.some((worker) => worker.phase === "starting"))
+      return
+    this.starting = false
+    for (const worker of workers)
+      if (worker.phase === "starting") this.crew.kill(worker, { reason: "killed", detail: "the pool did not start" })
+    const exit = this.startFailure === undefined ? Exit.void : Exit.fail(this.startFailure)
+    this.agenda.add({ advance: () => Deferred.doneUnsafe(this.started, exit) })
+    this.planExpiry()
+  }
+
+  private failUnservable(): void {
+    const calls = [...this.admission.queue.toArray(), ...this.admission.running.toArray()] as Array<Call>
+    for (const call of calls) {
+      const outage = call.state === SETTLED ? undefined : this.crew.outage(call.boardLane)
+      if (outage === undefined || !call.withdraw()) continue
+      const detail = `no worker can start (${outage.detail})`
+      call.deliver(Exit.fail(this.lost(call.route, { reason: "unavailable", detail, cause: outage.cause })))
+      this.admission.settle(call, "failed")
+    }
+  }
+
+  private planExpiry(): void {
+    if (!this.admission.workers.canExpire) return
+    this.expiryIsDue = true
+    this.host.timer(Math.min(1000, Math.max(1, this.admission.settings.keepAlive / 4)), () => {
+      this.expiryIsDue = false
+      this.admission.workers.expire()
+      this.proceed()
+    })
+  }
+
+  private describe(worker: Worker): ThreadStats {
+    const call = this.dispatcher.callOf(worker.job)
+    const busy = call && claimant(this.dispatcher.words, call.entry) === worker.seat ? "running" : "helping"
+    const state =
+      worker.phase === "starting" ? "starting" : call ? busy : worker.phase === "ready" ? "idle" : "stopping"
+    return { id: worker.seat, state, task: call?.route.name }
+  }
+}

@@ -1,0 +1,168 @@
+/** Reads the workers' mail and acts on each kind. */
+import * as Cause from "effect/Cause"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import { type PackedCause, unpackCause } from "../codec/cause.ts"
+import { fromPortable, type Portable } from "../codec/portable.ts"
+import { cannotCross } from "../task.ts"
+import * as L from "../transport/layout.ts"
+import type { Inbox } from "../transport/mail.ts"
+import * as P from "../transport/protocol.ts"
+import type { Telemetry } from "../worker/telemetry.ts"
+import type { AnyExit, Call } from "./call.ts"
+import type { PoolEngine } from "./engine.ts"
+import { replay } from "./replay.ts"
+import type { Worker } from "./worker.ts"
+
+export class Mailroom {
+  private reading: boolean = false
+  /** Results of jobs that had helpers. What those helpers sent is read first, while the call is still known. */
+  private late: Array<() => void> = []
+  private readonly engine: PoolEngine
+
+  constructor(engine: PoolEngine) {
+    this.engine = engine
+  }
+
+  hasMail(): boolean {
+    for (const worker of this.engine.crew.workers) if (!worker.isGone && worker.inbox.hasMail()) return true
+    return false
+  }
+
+  /** Settles calls, but resumes nobody. */
+  readAll(): void {
+    if (this.reading) return
+    this.reading = true
+    this.readEach()
+    while (this.late.length > 0) {
+      const late = this.late
+      this.late = []
+      this.readEach()
+      for (const finish of late) finish()
+    }
+    this.reading = false
+  }
+
+  /** Sends the next job to each process that is free. */
+  feedProcesses(): void {
+    const { crew, dispatcher } = this.engine
+    for (const worker of crew.workers) {
+      while (worker.phase === "ready" && worker.job === 0 && !worker.askedToRetire && !worker.killed) {
+        const entry = worker.proxy!.claim()
+        if (entry === 0) break
+        const call = dispatcher.callOf(entry)!
+        try {
+          const slot = dispatcher.words.slice(L.slotAt(entry), L.slotAt(entry) + L.SLOT_INLINE)
+          worker.send({ type: "job", entry, slot, packet: { ...call.packet!, transfer: [] } })
+          worker.job = entry
+        } catch (problem) {
+          this.engine.finish(call, Exit.die(cannotCross(call.route, "payload", problem)))
+        }
+      }
+    }
+  }
+
+  private readEach(): void {
+    for (const worker of this.engine.crew.workers) {
+      if (worker.isGone || !worker.inbox.hasMail()) continue
+      while (worker.inbox.next()) {
+        const call = this.engine.dispatcher.callOf(worker.inbox.entry)
+        if (worker.inbox.kind <= P.EXPIRED) this.ended(worker, call)
+        else this.readNews(worker, call)
+      }
+    }
+  }
+
+  private ended(worker: Worker, call: Call | undefined): void {
+    const { inbox } = worker
+    if (worker.proxy !== undefined) worker.job = 0
+    if (call === undefined) return
+    if (inbox.kind === P.EXPIRED) return this.engine.expire(call)
+    const exit = call.stopping || inbox.kind === P.STOPPED ? undefined : this.outcomeOf(call, inbox)
+    if (!call.route.forks) return this.engine.finish(call, exit, inbox)
+    const { count, endedAt, startedAt } = inbox
+    this.late.push(() => this.engine.finish(call, exit, { count, endedAt, startedAt }))
+  }
+
+  private outcomeOf({ batch, pipes, route }: Call, { count, kind, values }: Inbox): AnyExit {
+    try {
+      if (kind === P.FAILURE) return Exit.failCause(unpackCause(values.next() as PackedCause, route))
+      if (pipes !== undefined) return Exit.void
+      if (batch === undefined) return Exit.succeed(route.success.decode(values.next()))
+      for (let i = 0; i < count; i++) batch.results[batch.from + i] = route.success.decode(values.next())
+      return Exit.succeed(count)
+    } catch (problem) {
+      return Exit.die(cannotCross(route, "result", problem))
+    }
+  }
+
+  /** The application's own logger, tracer and callbacks run here, and must not be able to stop the pool. */
+  private readNews(worker: Worker, call: Call | undefined): void {
+    try {
+      if (worker.inbox.kind === P.ITEMS) this.readItems(worker.inbox, call)
+      else this.actOn(worker, call, worker.inbox.values.next())
+    } catch (problem) {
+      this.engine.log("Error", "handling a worker's report failed", Cause.die(problem))
+    }
+  }
+
+  private readItems({ count, values }: Inbox, call: Call | undefined): void {
+    try {
+      call?.pipes!.output.receive(values, count, call.route.success)
+    } catch (problem) {
+      call!.pipes!.output.end(Cause.die(cannotCross(call!.route, "result", problem)))
+    }
+  }
+
+  private actOn(worker: Worker, call: Call | undefined, news: any): void {
+    const { broadcasts, crew, host } = this.engine
+    switch (worker.inbox.kind) {
+      case P.FETCH: {
+        const { transfer, ...packet } = call!.packet!
+        call!.packet = undefined
+        return worker.send({ type: "payload", packet: { ...packet, transfer: [] } }, transfer)
+      }
+      case P.CREDIT:
+        return call?.pipes!.credit(worker, call.entry, news)
+      case P.PROGRESS: {
+        if (call === undefined) return
+        const reaction: unknown = call.options?.onProgress?.({ done: (call.done += news[0]), total: news[1] })
+        if (Effect.isEffect(reaction)) Effect.runForkWith(call.context)(reaction as Effect.Effect<unknown>)
+        return
+      }
+      case P.TELEMETRY:
+        return replay(news as Telemetry, worker.spans, call?.context ?? this.engine.context)
+      case P.OUTPUT:
+        return host.write(news[0], news[1])
+      case P.READY:
+        return crew.onReady(worker)
+      case P.START_FAILED:
+        worker.verdict ??= { reason: "crash", detail: news[0], cause: fromPortable(news[1] as Portable) }
+        return
+      case P.RETIRING:
+        broadcasts.excuse(worker)
+        return crew.onRetiring(worker)
+      case P.BROADCAST_STARTED:
+        worker.broadcasting = news
+        return
+      case P.BROADCAST_ENDED:
+        return this.broadcastEnded(worker, news[0], news[1])
+    }
+  }
+
+  private broadcastEnded(worker: Worker, id: number, failure: PackedCause | undefined): void {
+    const { broadcasts, crew, routes } = this.engine
+    const replayed = broadcasts.log.find((broadcast) => broadcast.id === id)
+    const route = broadcasts.routeOf(id, worker)
+    worker.broadcasting = 0
+    if (route !== undefined)
+      return broadcasts.acknowledge(id, worker, failure && Exit.failCause(unpackCause(failure, route)))
+    if (failure === undefined || replayed === undefined) return
+    const cause = Cause.squash(unpackCause(failure, routes[replayed.task]))
+    crew.kill(worker, {
+      reason: "crash",
+      detail: `replaying the broadcast "${routes[replayed.task].name}" failed`,
+      cause
+    })
+  }
+}

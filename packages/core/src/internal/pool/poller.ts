@@ -1,0 +1,96 @@
+import type { Host } from "../platform.ts"
+import { store } from "../transport/atomics.ts"
+import { HOST_ASLEEP } from "../transport/layout.ts"
+import { Spin } from "../transport/spin.ts"
+
+/** The host's timers and sockets are served at least this often. */
+const SLICE_MILLIS = 1
+/** Past this, polling goes through the event loop, so that promises and other fibers are not held up. */
+const TIGHT_POLL_MILLIS = 0.01
+
+export interface Mailroom {
+  /** Whether anyone is waiting for mail. */
+  readonly expectsMail: boolean
+  hasMail(): boolean
+  /** Handles the mail that has come, and resumes its readers. */
+  handleMail(): void
+}
+
+/** The host's side of waiting: it polls for mail while that has been paying off, and otherwise asks to be woken. */
+export class Poller {
+  private awake: boolean = false
+  private holding: boolean = false
+  private waitingSince: number | undefined = undefined
+  private allowance: number = 0
+  private readonly spin: Spin = new Spin()
+  private readonly host: Host
+  private readonly words: Int32Array
+  private readonly mailroom: Mailroom
+
+  constructor(host: Host, words: Int32Array, mailroom: Mailroom) {
+    this.host = host
+    this.words = words
+    this.mailroom = mailroom
+  }
+
+  /** Something may have changed whether mail is expected. */
+  update(): void {
+    if (this.awake) return
+    this.hold(this.mailroom.expectsMail)
+    if (!this.holding) return
+    this.beginWait(this.host.now())
+    if (this.allowance > 0) this.wake()
+  }
+
+  /** A worker has sent a message. */
+  wake(): void {
+    if (this.awake) return
+    this.awake = true
+    store(this.words, HOST_ASLEEP, 0)
+    this.host.defer(this.turn)
+  }
+
+  private readonly turn = (): void => {
+    const { host, mailroom } = this
+    const began = host.now()
+    let time = began
+    let quietSince = began
+    for (;;) {
+      if (mailroom.hasMail()) {
+        if (this.waitingSince !== undefined) this.spin.waited(time - this.waitingSince, this.allowance)
+        mailroom.handleMail()
+        quietSince = time = host.now()
+        this.waitingSince = undefined
+        if (mailroom.expectsMail) this.beginWait(time)
+        if (time - began > SLICE_MILLIS) return host.defer(this.turn)
+      } else if (this.waitingSince === undefined && mailroom.expectsMail) {
+        this.beginWait(time)
+      } else if (!mailroom.expectsMail || (time = host.now()) - this.waitingSince! >= this.allowance) {
+        if (this.fallAsleep()) return
+      } else if (time - quietSince > TIGHT_POLL_MILLIS) {
+        return host.defer(this.turn)
+      }
+    }
+  }
+
+  private beginWait(time: number): void {
+    // A poll that has already run out is a miss, whenever its mail comes.
+    if (this.waitingSince !== undefined && this.allowance > 0)
+      this.spin.waited(time - this.waitingSince, this.allowance)
+    this.waitingSince = time
+    this.allowance = this.host.isolated ? 0 : this.spin.allowance()
+  }
+
+  private fallAsleep(): boolean {
+    // Pairs with the load in `Outbox.send`: either that sees this and sends a message, or the check sees its mail.
+    store(this.words, HOST_ASLEEP, 1)
+    if (this.mailroom.hasMail()) return false
+    this.awake = false
+    this.hold(this.mailroom.expectsMail)
+    return true
+  }
+
+  private hold(needed: boolean): void {
+    if (needed !== this.holding) this.host.keepAlive((this.holding = needed))
+  }
+}

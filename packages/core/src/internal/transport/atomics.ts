@@ -1,0 +1,15 @@
+/** Every access to a word that two threads race on goes through here, so that a model checker can take its place. */
+type Words = Int32Array
+
+export const load: (words: Words, at: number) => number = Atomics.load
+export const store: (words: Words, at: number, value: number) => number = Atomics.store
+export const exchange: (words: Words, at: number, value: number) => number = Atomics.exchange
+export const compareExchange: (words: Words, at: number, expected: number, value: number) => number =
+  Atomics.compareExchange
+export const add: (words: Words, at: number, value: number) => number = Atomics.add
+export const or: (words: Words, at: number, bits: number) => number = Atomics.or
+export const and: (words: Words, at: number, bits: number) => number = Atomics.and
+export const notify: (words: Words, at: number) => number = Atomics.notify
+export const wait: (words: Words, at: number, expected: number, millis: number) => string = Atomics.wait
+export const waitAsync: (words: Words, at: number, expected: number) => { value: Promise<string> | string } =
+  Atomics.waitAsync

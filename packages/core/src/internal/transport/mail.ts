@@ -1,0 +1,179 @@
+/**
+ * Everything that a worker tells the host, in the order in which it was said. Mail goes through a ring in shared memory
+ * when it fits, and by message when it does not; its sequence numbers put the two back together.
+ */
+import { aligned, Memory, type Packet } from "../codec/format.ts"
+import { Reader } from "../codec/reader.ts"
+import type { Writer } from "../codec/writer.ts"
+import type { Guest, Runtime } from "../platform.ts"
+import { exchange, load, store } from "./atomics.ts"
+import { COUNTER_ORIGIN, HOST_ASLEEP } from "./layout.ts"
+
+const RING_BYTES = 1 << 21
+const LARGEST_RECORD = RING_BYTES >> 2
+/** Word indexes of the two counters, which count bytes and wrap. */
+const READ = RING_BYTES >> 2
+const WRITTEN = READ + 16
+export const MAILBOX_BYTES = RING_BYTES + 128
+
+/** A record is five words, a spare one, two doubles and its values. A size of `WRAP` sends the reader to the start. */
+const HEADER_BYTES = 40
+const WRAP = -1
+
+export interface Header {
+  sequence: number
+  kind: number
+  entry: number
+  /** How many values follow. */
+  count: number
+  startedAt: number
+  endedAt: number
+}
+
+/** Mail that did not fit, or `null` to wake the host. */
+export type Letter = (Header & { readonly packet: Packet }) | null
+
+export class Outbox {
+  private sequence: number = 0
+  private written: number = 0
+  private read: number = 0
+  private readonly ring: Memory | undefined
+  private readonly board: Int32Array
+  private readonly guest: Guest
+
+  constructor(guest: Guest, mailbox: SharedArrayBuffer | undefined, board: Int32Array) {
+    this.guest = guest
+    this.board = board
+    if (mailbox === undefined) return
+    this.ring = new Memory(guest, mailbox)
+    this.written = this.read = this.sequence = this.ring.words[WRITTEN]
+  }
+
+  /** Sends what `writer` holds and clears it. If that cannot cross this throws, and nothing has been sent. */
+  send(kind: number, entry: number, writer: Writer, count: number, startedAt = 0, endedAt = 0): void {
+    const size = HEADER_BYTES + aligned(writer.size)
+    const offset = writer.attached === undefined ? this.makeRoom(size) : -1
+    if (offset < 0) {
+      const { transfer, ...packet } = writer.take()
+      this.guest.post({ sequence: this.sequence, kind, entry, count, startedAt, endedAt, packet }, transfer)
+    } else {
+      const { view, words } = this.ring!
+      const at = offset >> 2
+      words[at] = size
+      words[at + 1] = this.sequence
+      words[at + 2] = kind
+      words[at + 3] = entry
+      words[at + 4] = count
+      view.setFloat64(offset + 24, startedAt, true)
+      view.setFloat64(offset + 32, endedAt, true)
+      writer.copyTo(this.ring!, offset + HEADER_BYTES)
+      writer.clear()
+      // Pairs with the loads in `Inbox`: either the host's last look sees this, or the load below sees it asleep.
+      store(words, WRITTEN, (this.written = (this.written + size) | 0))
+      if (load(this.board, HOST_ASLEEP) !== 0 && exchange(this.board, HOST_ASLEEP, 0) !== 0) this.guest.post(null)
+    }
+    this.sequence = (this.sequence + 1) | 0
+  }
+
+  /** Returns where a record of this size can go, or -1. */
+  private makeRoom(size: number): number {
+    if (this.ring === undefined || size > LARGEST_RECORD) return -1
+    const offset = this.written & (RING_BYTES - 1)
+    const skipped = offset + size > RING_BYTES ? RING_BYTES - offset : 0
+    const mostUnread = RING_BYTES - size - skipped
+    if (((this.written - this.read) | 0) > mostUnread) {
+      this.read = load(this.ring.words, READ)
+      if (((this.written - this.read) | 0) > mostUnread) return -1
+    }
+    if (skipped === 0) return offset
+    this.ring.words[offset >> 2] = WRAP
+    this.written = (this.written + skipped) | 0
+    return 0
+  }
+}
+
+/** The host's side. After `next` returns true, the header fields and `values` are those of the next mail. */
+export class Inbox implements Header {
+  sequence: number = -1
+  kind: number = 0
+  entry: number = 0
+  count: number = 0
+  startedAt: number = 0
+  endedAt: number = 0
+  readonly values: Reader
+  readonly mailbox: SharedArrayBuffer | undefined
+  private readonly ring: Memory | undefined
+  private read: number = 0
+  private written: number = 0
+  private letters: Array<Letter> = []
+  private lettersRead: number = 0
+  private readonly receive: () => void
+
+  /** `receive` must pass a message that is still on its way to `deliver`. */
+  constructor(runtime: Runtime, shared: boolean, receive: () => void) {
+    this.values = new Reader(runtime)
+    this.receive = receive
+    if (!shared) return
+    this.mailbox = new SharedArrayBuffer(MAILBOX_BYTES)
+    this.ring = new Memory(runtime, this.mailbox)
+    this.read = this.written = this.ring.words[READ] = this.ring.words[WRITTEN] = COUNTER_ORIGIN & ~7
+    this.sequence = (this.read - 1) | 0
+  }
+
+  deliver(letter: Letter): void {
+    if (letter !== null) this.letters.push(letter)
+  }
+
+  /** Looks for new mail. `next` gives only what had been written by then, so a pass over it always ends. */
+  hasMail(): boolean {
+    if (this.ring !== undefined) this.written = load(this.ring.words, WRITTEN)
+    return this.read !== this.written || this.letters.length > 0
+  }
+
+  next(): boolean {
+    const expected = (this.sequence + 1) | 0
+    for (;;) {
+      if (this.read !== this.written && this.openRecord(expected)) return true
+      const letter = this.letters[this.lettersRead]
+      if (letter?.sequence === expected) return this.openLetter(letter)
+      if (letter !== undefined) this.hasMail()
+      else if (this.read !== this.written) this.receive()
+      else break
+    }
+    if (this.ring !== undefined) store(this.ring.words, READ, this.read)
+    this.values.close()
+    return false
+  }
+
+  private openRecord(expected: number): boolean {
+    const { view, words } = this.ring!
+    let offset = this.read & (RING_BYTES - 1)
+    if (words[offset >> 2] === WRAP) {
+      this.read = (this.read + RING_BYTES - offset) | 0
+      offset = 0
+    }
+    const at = offset >> 2
+    if (words[at + 1] !== expected) return false
+    const size = words[at]
+    this.sequence = expected
+    this.kind = words[at + 2]
+    this.entry = words[at + 3]
+    this.count = words[at + 4]
+    this.startedAt = view.getFloat64(offset + 24, true)
+    this.endedAt = view.getFloat64(offset + 32, true)
+    this.values.open(this.ring!, offset + HEADER_BYTES, size - HEADER_BYTES)
+    this.read = (this.read + size) | 0
+    return true
+  }
+
+  private openLetter({ packet, ...header }: NonNullable<Letter>): boolean {
+    Object.assign(this, header)
+    this.values.openPacket(packet)
+    this.letters[this.lettersRead++] = null
+    if (this.lettersRead === this.letters.length) {
+      this.letters = []
+      this.lettersRead = 0
+    }
+    return true
+  }
+}

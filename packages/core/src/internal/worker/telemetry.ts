@@ -1,0 +1,175 @@
+/** A worker's Logger, Tracer and metric registry. They record nothing themselves: the host replays what they send. */
+import * as Context from "effect/Context"
+import type * as Exit from "effect/Exit"
+import * as Fiber from "effect/Fiber"
+import * as Logger from "effect/Logger"
+import type * as LogLevel from "effect/LogLevel"
+import * as Metric from "effect/Metric"
+import * as Option from "effect/Option"
+import * as References from "effect/References"
+import * as Tracer from "effect/Tracer"
+import { packCause, type PackedCause } from "../codec/cause.ts"
+import { type Portable, toPortable } from "../codec/portable.ts"
+import { CurrentTask } from "../executor/currentTask.ts"
+import type { AnyFiber } from "../fiber.ts"
+import type { Activity } from "./activity.ts"
+
+const MOST_BUFFERED_UPDATES = 1024
+
+export interface SpanIds {
+  readonly traceId: string
+  readonly spanId: string
+  readonly sampled: boolean
+}
+
+export interface MetricSeries {
+  readonly type: Metric.Metric.Type
+  readonly id: string
+  readonly description: string | undefined
+  readonly attributes: Metric.Metric.AttributeSet | undefined
+  /** Its state when it was made, from which the host learns its boundaries, quantiles and number type. */
+  readonly empty: any
+}
+
+export type Telemetry =
+  | {
+      readonly type: "log"
+      readonly level: LogLevel.Severity
+      /** The message, and the annotations. */
+      readonly content: Portable
+      readonly cause: PackedCause
+      readonly logSpans: ReadonlyArray<[label: string, timestamp: number]>
+      readonly spanId: string | undefined
+    }
+  | {
+      readonly type: "spanStart"
+      readonly spanId: string
+      readonly name: string
+      readonly parent: SpanIds | undefined
+      readonly root: boolean
+      readonly kind: Tracer.SpanKind
+      readonly sampled: boolean
+      readonly startTime: bigint
+    }
+  | {
+      readonly type: "spanEnd"
+      readonly spanId: string
+      readonly endTime: bigint
+      /** The attributes, events and links. */
+      readonly content: Portable
+      readonly cause: PackedCause | undefined
+    }
+  | {
+      readonly type: "metrics"
+      /** Each input is followed by whether it is relative, as `Metric.modify` is. */
+      readonly updates: ReadonlyArray<readonly [MetricSeries, ReadonlyArray<unknown>]>
+    }
+
+type Send = (entry: number, telemetry: Telemetry) => void
+
+const entryOf = (fiber: AnyFiber | undefined): number =>
+  (fiber?.getRef(CurrentTask) as Activity | undefined)?.job?.entry ?? 0
+
+const idsOf = ({ sampled, spanId, traceId }: Tracer.AnySpan): SpanIds => ({ traceId, spanId, sampled })
+
+class SentSpan extends Tracer.NativeSpan {
+  private readonly send: Send
+
+  constructor(options: Parameters<Tracer.Tracer["span"]>[0], send: Send) {
+    super(options)
+    this.send = send
+    const { kind, name, root, sampled, startTime } = options
+    const parent = Option.getOrUndefined(Option.map(options.parent, idsOf))
+    send(entryOf(Fiber.getCurrent()), {
+      type: "spanStart",
+      spanId: this.spanId,
+      name,
+      parent,
+      root,
+      kind,
+      sampled,
+      startTime
+    })
+  }
+
+  override end(endTime: bigint, exit: Exit.Exit<unknown, unknown>): void {
+    if (this.status._tag === "Ended") return
+    super.end(endTime, exit)
+    const links = this.links.map((link) => ({ span: idsOf(link.span), attributes: link.attributes }))
+    const content = toPortable([this.attributes, this.events, links])
+    const cause = exit._tag === "Failure" ? packCause(exit.cause) : undefined
+    this.send(0, { type: "spanEnd", spanId: this.spanId, endTime, content, cause })
+  }
+}
+
+/** Keeps each metric here too, so that a task can read back what this thread has counted. */
+export class MetricRelay extends Map<string, Metric.Metric.Metadata<any, any>> {
+  private readonly pending: Map<MetricSeries, Array<unknown>> = new Map()
+  /** The job of the pending updates, whose caller's registry and attributes apply to them. */
+  private entry: number = 0
+  private buffered: number = 0
+  private flushIsDue: boolean = false
+  private readonly send: Send
+  private readonly defer: (task: () => void) => void
+
+  constructor(send: Send, defer: (task: () => void) => void) {
+    super()
+    this.send = send
+    this.defer = defer
+  }
+
+  override set(key: string, metadata: Metric.Metric.Metadata<any, any>): this {
+    const { attributes, description, hooks, id, type } = metadata
+    const series = { type, id, description, attributes, empty: hooks.get(Context.empty()) }
+    const { modify, update } = hooks
+    const relayed =
+      (apply: typeof update, relative: boolean): typeof update =>
+      (input, context) => {
+        apply(input, context)
+        this.note(series, input, relative)
+      }
+    Object.assign(hooks, { update: relayed(update, false), modify: relayed(modify, true) })
+    return super.set(key, metadata)
+  }
+
+  flush(): void {
+    if (this.buffered === 0) return
+    this.send(this.entry, { type: "metrics", updates: [...this.pending] })
+    this.pending.clear()
+    this.buffered = 0
+  }
+
+  private note(series: MetricSeries, input: unknown, relative: boolean): void {
+    const entry = entryOf(Fiber.getCurrent())
+    if (entry !== this.entry) this.flush()
+    this.entry = entry
+    const inputs = this.pending.get(series) ?? []
+    this.pending.set(series, inputs)
+    inputs.push(input, relative)
+    if (++this.buffered === MOST_BUFFERED_UPDATES) this.flush()
+    if (this.flushIsDue) return
+    this.flushIsDue = true
+    this.defer(() => {
+      this.flushIsDue = false
+      this.flush()
+    })
+  }
+}
+
+export const telemetryServices = (send: Send, metrics: MetricRelay): Context.Context<never> => {
+  const logger = Logger.make(({ cause, fiber, logLevel, message }) =>
+    send(entryOf(fiber), {
+      type: "log",
+      level: logLevel as LogLevel.Severity,
+      content: toPortable([message, fiber.getRef(References.CurrentLogAnnotations)]),
+      cause: packCause(cause),
+      logSpans: fiber.getRef(References.CurrentLogSpans),
+      spanId: fiber.cache.span?.spanId
+    })
+  )
+  return Context.empty().pipe(
+    Context.add(References.CurrentLoggers, new Set([logger])),
+    Context.add(Tracer.Tracer, Tracer.make({ span: (options) => new SentSpan(options, send) })),
+    Context.add(Metric.MetricRegistry, metrics)
+  )
+}

@@ -1,0 +1,1 @@
+export * as NodeWorkerPool from "./NodeWorkerPool.ts"

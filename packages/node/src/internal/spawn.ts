@@ -1,0 +1,18 @@
+import type { Loss } from "@heddle/core/Platform"
+
+/** What threads and processes are both started with. */
+export interface SpawnSettings {
+  /** Added to the environment that workers inherit. */
+  readonly env?: Readonly<Record<string, string | undefined>> | undefined
+  /** Node options for the workers, in place of those of this process. */
+  readonly execArgv?: ReadonlyArray<string> | undefined
+  /** The heap limit of each worker, in megabytes. */
+  readonly maxHeapMb?: number | undefined
+}
+
+export const outOfMemory: Loss = {
+  reason: "outOfMemory",
+  detail: "its worker ran out of memory. Raise maxHeapMb, or split the work"
+}
+
+export const exited = (code: number): Loss => ({ reason: "exit", code, detail: `its worker exited with code ${code}` })

@@ -1,0 +1,48 @@
+import type { Host, Loss } from "@heddle/core/Platform"
+import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_threads"
+import { isFatal, threadSource } from "./bootstrap.ts"
+import { exited, outOfMemory, type SpawnSettings } from "./spawn.ts"
+
+export const spawnThread =
+  ({ env, execArgv, maxHeapMb }: SpawnSettings): Host["spawn"] =>
+  (url, init, events) => {
+    const { port1: port, port2: theirs } = new MessageChannel()
+    const thread = new Worker(threadSource(), {
+      eval: true,
+      workerData: { url, init, port: theirs },
+      transferList: [theirs],
+      env: { ...process.env, ...env },
+      execArgv: execArgv && [...execArgv],
+      resourceLimits: { maxOldGenerationSizeMb: maxHeapMb }
+    })
+    let loss: Loss | undefined
+    const deliver = (message: unknown): void => {
+      if (isFatal(message)) loss = { reason: "crash", detail: message.fatal, cause: message.cause }
+      else events.message(message)
+    }
+    const receive = (): boolean => {
+      const next = receiveMessageOnPort(port)
+      if (next !== undefined) deliver(next.message)
+      return next !== undefined
+    }
+    port.on("message", deliver).unref()
+    thread.on("error", (cause: NodeJS.ErrnoException) => {
+      const crash: Loss = { reason: "crash", detail: `its worker crashed with ${String(cause)}`, cause }
+      loss ??= cause?.code === "ERR_WORKER_OUT_OF_MEMORY" ? outOfMemory : crash
+    })
+    thread.on("exit", (code) => {
+      while (receive());
+      port.close()
+      events.ended(loss ?? exited(code))
+    })
+    thread.unref()
+    return {
+      post: (message, transfer) => port.postMessage(message, transfer as []),
+      receive,
+      kill: () => {
+        void thread.terminate()
+        // `terminate` makes the process wait for the thread, which may be stuck.
+        thread.unref()
+      }
+    }
+  }
