@@ -18,7 +18,10 @@ export interface Fork<out A, out E = never> {
 
 /** The `cx` of `ForkJoin.task`. */
 export interface Cx<P, A, E> extends Pick<Task.Cx, "checkpoint" | "progress"> {
-  /** Makes a subtask that another thread may take. It is cancelled if this call returns without joining it. */
+  /**
+   * Makes a subtask that another thread may take. It is cancelled if this call returns without joining it. It may have
+   * run by then, so it has to be finite, and its failure may end the job.
+   */
   readonly fork: (payload: P) => Fork<A>
   /** The value of a fork made by this call. Each can be joined once, in any order. */
   readonly join: (fork: Fork<A>) => A
@@ -30,12 +33,15 @@ export interface Cx<P, A, E> extends Pick<Task.Cx, "checkpoint" | "progress"> {
 
 /** The `cx` of `ForkJoin.effect`. A subtask is this task again, or another task of the same set. */
 export interface EffectCx<P, A, E> extends Task.Cx {
-  /** Makes a subtask that another thread may take. `yield*` on the result is allowed and changes nothing. */
+  /**
+   * Makes a subtask that another thread may take. Wherever it runs it has the job's context, and not what is provided
+   * around its fork or join. `yield*` on the result is allowed and changes nothing.
+   */
   readonly fork: {
     <P2, A2, E2>(task: Task.Task<P2, A2, E2, any>, payload: P2): Fork<A2, E2> & Effect.Effect<Fork<A2, E2>>
     (payload: P): Fork<A, E> & Effect.Effect<Fork<A, E>>
   }
-  /** The outcome of a fork made by this call. Its failure arrives here and can be caught. */
+  /** The outcome of a fork made by this call. Its failure arrives here and can be caught. Interrupting this stops it. */
   readonly join: <A2, E2>(fork: Fork<A2, E2>) => Effect.Effect<A2, E2>
   /** Runs a subtask on this thread. */
   readonly compute: {

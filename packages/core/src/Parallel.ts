@@ -114,22 +114,17 @@ class Pipeline<out A> {
 
   /** The first element that passes, or `undefined`. It stops there. */
   findFirst(predicate: (a: A) => boolean = () => true): Finished<A | undefined> {
-    return this.end(Ends.find(predicate, (box) => box?.[0]))
+    return this.end(Ends.findFirst(predicate))
   }
 
   /** Whether any element passes. It stops at the first that does. */
   some(predicate: (a: A) => boolean): Finished<boolean> {
-    return this.end(Ends.find(predicate, (box) => box !== undefined))
+    return this.end(Ends.decide(predicate, true))
   }
 
   /** Whether all elements pass. It stops at the first that does not. */
   every(predicate: (a: A) => boolean): Finished<boolean> {
-    return this.end(
-      Ends.find(
-        (a) => !predicate(a),
-        (box) => box === undefined
-      )
-    )
+    return this.end(Ends.decide(predicate, false))
   }
 
   private step<B>(kind: Step["kind"], f: Step["f"]): Pipeline<B> {
@@ -159,7 +154,8 @@ export const fromTypedArray = <T extends ArrayBufferView & ArrayLike<number | bi
   fromData(array)
 
 const fromData = <A>(data: ArrayLike<unknown>): Pipeline<A> => {
-  if (!Array.isArray(data) && !ArrayBuffer.isView(data)) throw new TypeError("A pipeline's source must be an array")
+  const isArray = Array.isArray(data) || (ArrayBuffer.isView(data) && !(data instanceof DataView))
+  if (!isArray) throw new TypeError("A pipeline's source must be an array")
   return new Pipeline({ data, start: 0, length: data.length }, [])
 }
 

@@ -99,26 +99,27 @@ export class Deque implements ForkSource {
 
   /** Runs `body` as `activity`, and ends only when all its forks have. Gives the value, or an Exit if there is none. */
   run(activity: Activity, body: (cx: Frames) => unknown): unknown {
-    const { activity: outer, base } = this
-    this.activity = activity
-    this.base = this.top
-    this.peers.addSource(this)
+    const { activity: outer, base, bottom, top } = this
     let value: unknown
+    this.peers.addSource(this)
+    this.activity = activity
+    this.base = top
     try {
-      value = body(this.cx)
-    } catch (thrown) {
-      this.crash(thrown)
+      try {
+        value = body(this.cx)
+      } catch (thrown) {
+        this.crash(thrown)
+      }
+      if (activity.isHalted) this.peers.settle(activity)
+    } finally {
+      // Any call above may have overflowed the stack, and the outer activity must still find its own state.
+      this.activity = outer
+      this.base = base
+      this.bottom = bottom
+      this.top = top
+      this.peers.removeSource(this)
     }
-    if (activity.isHalted) this.peers.settle(activity)
-    this.popTo(this.base)
-    if (outer === undefined) {
-      this.payloads.length = Math.min(this.payloads.length, 64)
-      this.payloads.fill(0)
-      this.fates = []
-    }
-    this.peers.removeSource(this)
-    this.activity = outer
-    this.base = base
+    if (outer === undefined) this.forgetPayloads()
     if (!activity.isHalted) return value
     return Exit.failCause(activity.failure === undefined ? Cause.interrupt() : explained(activity))
   }
@@ -200,6 +201,12 @@ export class Deque implements ForkSource {
     if (handoff.outcome === undefined) this.peers.block(handoff, this.activity)
     this.haltIfTold()
     return handoff.outcome!
+  }
+
+  private forgetPayloads(): void {
+    this.payloads.length = Math.min(this.payloads.length, 64)
+    this.payloads.fill(0)
+    this.fates = []
   }
 
   private computeFork(payload: unknown): unknown {

@@ -1,43 +1,33 @@
 /** Fork/join whose subtasks are Effects. Its joins can interleave, so its forks are a set rather than a stack. */
+import type * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import * as Effectable from "effect/Effectable"
-import type * as Exit from "effect/Exit"
-import * as Latch from "effect/Latch"
 import { isDefinition, type Route } from "../task.ts"
 import { load } from "../transport/atomics.ts"
 import { Activity } from "../worker/activity.ts"
-import type { Candidate, ForkSource, Handoff } from "./peers.ts"
+import { type AnyEffect, Fork, stopForks } from "./effectFork.ts"
+import type { Candidate, ForkSource } from "./peers.ts"
 
-type AnyEffect = Effect.Effect<unknown, unknown>
 export type ComputeEffect = (payload: any, cx: any) => Effect.Effect<unknown, unknown, any>
 
-/** As an Effect it gives itself, so that `yield* cx.fork(x)` and `cx.fork(x)` mean the same. */
-class Fork extends Effectable.Class<unknown> {
-  handoff: Handoff | undefined = undefined
-  joined: boolean = false
-  readonly route: Route
-  readonly payload: unknown
+/** Effects recurse on the heap, so without a limit an endless recursion would take the worker with it. */
+const DEPTH_MOST = 10_000
 
-  constructor(route: Route, payload: unknown) {
-    super()
-    this.route = route
-    this.payload = payload
-  }
-
-  asEffect(): Effect.Effect<unknown> {
-    return Effect.succeed(this)
-  }
-}
+/** What a subtask that is another task of the set takes over from the one that runs it. */
+const origins = new WeakMap<Activity, { readonly depth: number; readonly context: Context.Context<never> }>()
 
 /** The forks of one activity that no thread has begun, oldest first. */
 class Forks implements ForkSource {
   readonly held: Set<Fork> = new Set()
   readonly activity: Activity
   readonly body: ComputeEffect
+  /** What a fork has on another thread, and so what it is given on this one. */
+  readonly context: Context.Context<never>
+  private isSource: boolean = false
 
-  constructor(activity: Activity, body: ComputeEffect) {
+  constructor(activity: Activity, body: ComputeEffect, context: Context.Context<never>) {
     this.activity = activity
     this.body = body
+    this.context = context
   }
 
   get size(): number {
@@ -60,16 +50,37 @@ class Forks implements ForkSource {
     )
   }
 
+  hold(fork: Fork): void {
+    const { peers } = this.activity.station
+    this.held.add(fork)
+    // Each look for a fork goes through all sources, so a subtask that never forks is not made one.
+    if (!this.isSource) peers.addSource(this)
+    this.isSource = true
+    if (load(peers.attention, 0) !== 0) peers.attend()
+  }
+
+  close(): undefined {
+    if (this.isSource) this.activity.station.peers.removeSource(this)
+  }
+
+  runFork({ depth, payload, route }: Fork): AnyEffect {
+    return Effect.setContext(this.run(route, payload, depth), this.context)
+  }
+
   /** Runs a subtask here, in a Scope of its own. */
-  run(route: Route, payload: unknown): AnyEffect {
-    const { activity } = this
+  run(route: Route, payload: unknown, depth: number): AnyEffect {
+    const { activity, context } = this
+    if (depth > DEPTH_MOST) {
+      return Effect.die(route.defect(`its recursion is too deep, at ${DEPTH_MOST} levels. Split the work more evenly`))
+    }
     if (route !== activity.route) {
       const subtask = new Activity(activity.station, activity.job, route, activity.ref, activity)
+      origins.set(subtask, { depth, context })
       return subtask.asEffect(() => route.definition.start(payload, subtask))
     }
     return Effect.scoped(
       Effect.suspend(() => {
-        const frame = new Frame(this)
+        const frame = new Frame(this, depth)
         return Effect.onExitPrimitive(
           Effect.suspend(() => this.body(payload, frame)),
           () => frame.close()
@@ -83,13 +94,15 @@ class Forks implements ForkSource {
 class Frame {
   readonly checkpoint: () => void
   private readonly forks: Forks
+  private readonly depth: number
   private readonly own: Array<Fork> = []
   /** No fork from here on is still held. */
   private heldBelow: number = 0
   private closed: boolean = false
 
-  constructor(forks: Forks) {
+  constructor(forks: Forks, depth: number) {
     this.forks = forks
+    this.depth = depth
     this.checkpoint = forks.activity.checkpoint
   }
 
@@ -106,13 +119,12 @@ class Frame {
   }
 
   readonly fork = (taskOrPayload: unknown, payload?: unknown): Fork => {
-    const { activity, held } = this.forks
-    if (this.closed) throw activity.route.defect("cx.fork was called after its compute had ended")
+    const { forks, own } = this
     const fork = new Fork(...this.resolve(taskOrPayload, payload))
-    this.heldBelow = this.own.push(fork)
-    held.add(fork)
-    const { peers } = activity.station
-    if (load(peers.attention, 0) !== 0) peers.attend()
+    // Keeps a long run of forks and joins in one call from holding on to all their payloads.
+    while (own.length > 0 && own.at(-1)!.joined && !own.at(-1)!.isRunning) own.pop()
+    this.heldBelow = own.push(fork)
+    forks.hold(fork)
     return fork
   }
 
@@ -122,84 +134,58 @@ class Frame {
   readonly join = (fork: Fork): AnyEffect =>
     Effect.suspend(() => {
       const { activity, held } = this.forks
+      const { peers } = activity.station
       if (fork.joined) throw activity.route.defect("a fork was joined twice, or outside the call that made it")
       fork.joined = true
-      if (held.delete(fork)) return this.forks.run(fork.route, fork.payload)
-      if (fork.handoff!.outcome === undefined && !(fork.handoff instanceof Ahead))
-        activity.station.peers.reclaim(fork.handoff!)
-      return this.await(fork)
+      if (held.delete(fork)) return this.forks.runFork(fork)
+      if (fork.handoff !== undefined && fork.isRunning) peers.reclaim(fork.handoff)
+      // An interrupted join stops its fork, as it would have had the fork still been held.
+      return Effect.onExitPrimitive(
+        Effect.suspend(() => this.await(fork)),
+        () => stopForks([fork], peers)
+      )
     })
 
-  /** Stops the forks that are left, and waits for those that were running elsewhere. */
+  /** Cancels the forks that are left. */
   close(): Effect.Effect<void> | undefined {
-    const { peers } = this.forks.activity.station
-    const running: Array<Handoff> = []
     this.closed = true
+    if (this.own.length === 0) return undefined
     for (const fork of this.own) {
       fork.joined = true
       this.forks.held.delete(fork)
-      if (fork.handoff === undefined || fork.handoff.outcome !== undefined || fork.handoff instanceof Ahead) continue
-      peers.discard(fork.handoff)
-      running.push(fork.handoff)
     }
-    return running.length === 0
-      ? undefined
-      : Effect.forEach(running, (one) => peers.wait(one, undefined), { discard: true })
+    return stopForks(this.own, this.forks.activity.station.peers)
   }
 
   /** Works while the thief does: first on this call's newest forks, and then on whatever the job's threads offer. */
   private await(fork: Fork): AnyEffect {
-    const { activity, held } = this.forks
-    const handoff = fork.handoff!
-    if (handoff.outcome !== undefined) {
-      return handoff.outcome === "returned" ? this.forks.run(fork.route, fork.payload) : handoff.outcome
-    }
+    const { activity, context, held } = this.forks
+    const { peers } = activity.station
+    const { outcome } = fork
+    if (outcome !== undefined) return outcome === "returned" ? this.forks.runFork(fork) : outcome
     const again = (): AnyEffect => this.await(fork)
-    if (handoff instanceof Ahead) return Effect.flatMap(handoff.ended, again)
     while (this.heldBelow > 0) {
       const own = this.own[--this.heldBelow]
       if (!held.delete(own)) continue
-      own.handoff = new Ahead()
-      return Effect.flatMap((own.handoff as Ahead).run(this.forks.run(own.route, own.payload)), again)
+      own.runAhead(this.forks.run(own.route, own.payload, own.depth), context)
+      return Effect.flatMap(own.isRunning ? Effect.raceFirst(fork.ended(peers), own.ended(peers)) : Effect.void, again)
     }
-    return Effect.flatMap(activity.station.peers.wait(handoff, activity), again)
+    return Effect.flatMap(fork.handoff === undefined ? fork.ended(peers) : peers.wait(fork.handoff, activity), again)
   }
 
-  private resolve(taskOrPayload: unknown, payload: unknown): [Route, unknown] {
+  private resolve(taskOrPayload: unknown, payload: unknown): [route: Route, payload: unknown, depth: number] {
     const { route, station } = this.forks.activity
-    if (!isDefinition(taskOrPayload)) return [route, taskOrPayload]
+    if (this.closed) throw route.defect("it began a subtask after its compute had ended")
+    if (!isDefinition(taskOrPayload)) return [route, taskOrPayload, this.depth + 1]
     const other = station.routes.find((candidate) => candidate.definition === taskOrPayload)
     if (other === undefined) throw route.defect("it forked a task that is not in its TaskSet. Add that task to the set")
-    return [other, payload]
-  }
-}
-
-/** A fork that its owner runs ahead of its join, while waiting for another. */
-class Ahead implements Handoff {
-  outcome: Exit.Exit<unknown, unknown> | "returned" | undefined = undefined
-  private readonly done: Latch.Latch = Latch.makeUnsafe(false)
-
-  get ended(): Effect.Effect<void> {
-    return this.done.await
-  }
-
-  /** If the other join is interrupted, this fork is interrupted with it and starts afresh at its own. */
-  run(subtask: AnyEffect): Effect.Effect<void> {
-    const note = Effect.map(Effect.exit(subtask), (exit) => void (this.outcome = exit))
-    return Effect.ensuring(
-      note,
-      Effect.suspend(() => {
-        this.outcome ??= "returned"
-        return this.done.open
-      })
-    )
+    return [other, payload, this.depth + 1]
   }
 }
 
 export const runEffectFrames = (body: ComputeEffect, payload: unknown, activity: Activity): AnyEffect =>
-  Effect.suspend(() => {
-    const forks = new Forks(activity, body)
-    const { peers } = activity.station
-    peers.addSource(forks)
-    return Effect.onExitPrimitive(forks.run(activity.route, payload), () => void peers.removeSource(forks))
+  Effect.withFiber((fiber) => {
+    const { context, depth } = origins.get(activity) ?? { context: fiber.context, depth: 0 }
+    const forks = new Forks(activity, body, context)
+    return Effect.onExitPrimitive(forks.run(activity.route, payload, depth), () => forks.close())
   })

@@ -11,7 +11,7 @@ import * as Offers from "../transport/offers.ts"
 import { awaitBell, bell } from "../transport/sleep.ts"
 import { Spin } from "../transport/spin.ts"
 import type { Activity } from "../worker/activity.ts"
-import type { Cells } from "./cells.ts"
+import { type Cells, DECLINED } from "./cells.ts"
 import type { Candidate, ForkSource, Handoff, Peers } from "./peers.ts"
 import { chooseThief, MOST_HELPING_DEPTH } from "./policy.ts"
 
@@ -101,7 +101,8 @@ export class Exchange implements Peers {
     if (this.attention[0] === UNMET && (this.forksToSkip-- > 0 || this.countForks() === 0)) return
     store(this.attention, 0, 0)
     this.review()
-    if (this.sources.length === 0) return
+    // A fiber that has outlived its job may still hold forks.
+    if (this.sources.length === 0 || this.around.activities.length === 0) return
     if (!this.share()) compareExchange(this.attention, 0, 0, UNMET)
     this.words[L.seatAt(this.seat) + L.FORKS] = this.countForks()
   }
@@ -122,9 +123,11 @@ export class Exchange implements Peers {
       this.review()
       if (handoff.outcome !== undefined || helper?.isHalted) return
       const helps = helper !== undefined && this.helpingDepth < MOST_HELPING_DEPTH && hasStackRoom()
+      // A suspended joiner on this thread may have asked for a fork, and the bell for that may have rung already.
       if (helps) Offers.startWanting(words, seat, helper.job.entry)
+      else this.stopHelping()
       this.around.shield(1)
-      this.sleep(rung)
+      if (!Offers.hasOffer(words, seat)) this.sleep(rung)
       this.around.shield(-1)
       const ref = helps ? Offers.stopWanting(words, seat) : 0
       if (ref === 0) continue
@@ -155,21 +158,22 @@ export class Exchange implements Peers {
     if (ref !== 0) this.around.serve(ref, false)
     Offers.raiseAttention(this.words, this.seat)
     this.attend()
+    // One that resumes may interrupt another, and one that goes on waiting adds itself again.
     const waiters = [...this.waiters]
-    this.waiters.clear()
-    for (const look of waiters) look()
+    for (const look of waiters) if (this.waiters.delete(look)) look()
   }
 
   /** Gives back a fork that was offered to a joiner who has since gone. */
   stopHelping(): void {
     const ref = Offers.stopWanting(this.words, this.seat)
-    if (ref !== 0) Offers.closeCell(this.words, ref, Offers.RETURNED)
+    if (ref !== 0) Offers.closeCell(this.words, ref, DECLINED)
   }
 
   /** Waits for every fork that `owner` has out, even one that a stack overflow kept it from noting. */
   settle(owner: Activity): void {
-    for (const loan of [...this.loans]) if (loan.fork.owner === owner) this.cancel(loan)
-    for (const loan of [...this.loans]) if (loan.fork.owner === owner) this.block(loan, undefined)
+    const loans = [...this.loans].filter((loan) => loan.fork.owner === owner)
+    for (const loan of loans) this.cancel(loan)
+    for (const loan of loans) this.block(loan, undefined)
   }
 
   jobIsWaiting(): boolean {
@@ -263,10 +267,8 @@ export class Exchange implements Peers {
     const { isPart, owner, route } = loan.fork
     const state = Offers.stateOf(this.words, loan.ref)
     const ranFor = this.words[L.cellAt(loan.ref) + L.CELL_RAN] / 1000
-    if (state === Offers.RETURNED) {
-      owner.job.solo = true
-      return this.close(loan, "returned", 0)
-    }
+    if (state === Offers.RETURNED) owner.job.solo = true
+    if (state === Offers.RETURNED || state === DECLINED) return this.close(loan, "returned", 0)
     let outcome: Exit.Exit<unknown, unknown> = Exit.failCause(Cause.interrupt())
     try {
       const sent = state === Offers.ABORTED ? undefined : this.around.cells.get(loan.ref)
@@ -276,8 +278,9 @@ export class Exchange implements Peers {
       outcome = Exit.die(problem)
     }
     this.close(loan, outcome, ranFor)
-    if (Exit.isSuccess(outcome) || state === Offers.ABORTED || loan.discarded || !owner.failsFast) return
-    owner.fail(outcome.cause)
+    if (Exit.isSuccess(outcome) || state === Offers.ABORTED || !owner.failsFast) return
+    // A fork that failed before it heard that it was not needed has stopped the job, and the caller must be told why.
+    if (!loan.discarded || !Offers.isLive(this.words, owner.job.entry)) owner.fail(outcome.cause)
   }
 
   private close(loan: Loan, outcome: Handoff["outcome"], ranFor: number): void {

@@ -1,7 +1,7 @@
 import * as Exit from "effect/Exit"
 import type { Activity, Station } from "../worker/activity.ts"
 import { type Compute, Deque, type Packing } from "./deque.ts"
-import { lostWrite, watchArrays } from "./guard.ts"
+import { lostWrite, watchWrites } from "./guard.ts"
 
 /** Gives the deque of one task on the activity's thread. */
 export const dequeOf = (compute: Compute, packing: Packing): ((activity: Activity) => Deque) => {
@@ -19,12 +19,12 @@ export const startForkJoin = (compute: Compute): ((payload: unknown, activity: A
   const dequeFor = dequeOf(compute, wholePayload)
   return (payload, activity) => {
     const deque = dequeFor(activity)
-    const changed = watchArrays(payload)
+    const changed = watchWrites(payload)
     const lastId = deque.lastId
     const value = deque.run(activity, (cx) => cx.compute(payload))
     if (changed === undefined || Exit.isExit(value)) return value
     // Sorting a payload in place and returning it is sound, as long as no other thread could have had a part of it.
-    const sound = value !== undefined && (activity.ref !== 0 || deque.lastId === lastId)
-    return sound || !changed() ? value : Exit.die(lostWrite(activity.route))
+    const mayReturnIt = activity.ref !== 0 || deque.lastId === lastId
+    return changed(mayReturnIt ? value : undefined) ? Exit.die(lostWrite(activity.route)) : value
   }
 }

@@ -32,12 +32,19 @@ export const forEach = (f: (value: any) => void): End => ({
   writes: true
 })
 
-export const find = (matches: (value: any) => boolean, finish: (box: [unknown] | undefined) => unknown): End => ({
-  initial: nothing,
+const search = { initial: nothing, combine: (left: unknown, right: unknown) => left ?? right, stopsEarly: true }
+
+export const findFirst = (matches: (value: any) => boolean): End => ({
+  ...search,
   fold: (_, value) => (matches(value) ? [value] : undefined),
-  combine: (left, right) => left ?? right,
-  finish,
-  stopsEarly: true
+  finish: (box: [unknown] | undefined) => box?.[0]
+})
+
+/** Gives `verdict` if that is the answer for some element. The element is not kept, as it might not cross threads. */
+export const decide = (predicate: (value: any) => unknown, verdict: boolean): End => ({
+  ...search,
+  fold: (_, value) => (Boolean(predicate(value)) === verdict ? verdict : undefined),
+  finish: (found: boolean | undefined) => found ?? !verdict
 })
 
 export const groupBy = (
@@ -76,6 +83,7 @@ const collect = {
 export const toArray: End = {
   ...collect,
   seal: (items) => [items],
+  isPieces: true,
   combine: concat,
   finish: (chunks: Array<Array<unknown>>) => {
     const all: Array<unknown> = []
@@ -108,7 +116,8 @@ const joined = (type: TypedArrayType, parts: ReadonlyArray<TypedArray>, length: 
   return all
 }
 
-const filled = ({ array, size }: Filling): TypedArray => array.subarray(0, size)
+/** Not a view, which after a strict filter would keep memory for every element of the source. */
+const filled = ({ array, size }: Filling): TypedArray => (size === array.length ? array : array.slice(0, size))
 
 export const toTypedArray = (type: TypedArrayType): End => ({
   ...collectInto(type),
@@ -155,6 +164,5 @@ export const sortNumbers = (type: TypedArrayType): End => ({
   seal: (filling) => filled(filling).sort(),
   combine: (left: TypedArray, right: TypedArray) =>
     merge(left, right, new type(left.length + right.length), numerically),
-  finish: (sorted: TypedArray) => (sorted.byteLength === sorted.buffer.byteLength ? sorted : sorted.slice()),
   chunks: (length) => Math.max(16, length / 262_144)
 })

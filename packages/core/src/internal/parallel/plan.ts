@@ -24,6 +24,8 @@ export interface End {
   readonly finish?: (total: any) => unknown
   /** The first accumulator other than `undefined` decides the result. */
   readonly stopsEarly?: boolean
+  /** What is combined is a list of pieces of the result, so the result's schema can carry them between threads. */
+  readonly isPieces?: boolean
   /** It works by writing to shared memory. */
   readonly writes?: boolean
   /** The number of chunks, for an end whose chunks are costly to combine. It depends on the length alone. */

@@ -44,9 +44,11 @@ export const shareTypedArrays = (original: unknown): { readonly payload: unknown
  */
 export class StandIn {
   touched: boolean = false
+  readonly place: Place
   readonly array: ReadonlyArray<unknown>
 
-  constructor(length: number) {
+  constructor(place: Place, length: number) {
+    this.place = place
     const refuse = (): never => {
       this.touched = true
       throw new Error("This thread has only a slice of the array")
@@ -55,6 +57,8 @@ export class StandIn {
       get: (_, key) => (key === "length" ? length : refuse()),
       set: refuse,
       has: refuse,
+      deleteProperty: refuse,
+      defineProperty: refuse,
       ownKeys: refuse,
       getOwnPropertyDescriptor: refuse
     })

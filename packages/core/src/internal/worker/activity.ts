@@ -92,7 +92,9 @@ export class Activity implements RunningTask {
   }
 
   get isHalted(): boolean {
-    return this.halted || (this.outer !== undefined && this.outer.isHalted)
+    // A loop, because subtasks can nest deeper than the stack.
+    for (let outer = this.outer; outer !== undefined; outer = outer.outer) if (outer.halted) return true
+    return this.halted
   }
 
   get initialData(): unknown {

@@ -1,0 +1,71 @@
+/** One subtask of `ForkJoin.effect`, from its fork to its end, wherever it runs. */
+import type * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Effectable from "effect/Effectable"
+import type * as Exit from "effect/Exit"
+import * as Fiber from "effect/Fiber"
+import type { AnyFiber } from "../fiber.ts"
+import type { Route } from "../task.ts"
+import type { Handoff, Peers } from "./peers.ts"
+
+export type AnyEffect = Effect.Effect<unknown, unknown>
+
+/** As an Effect it gives itself, so that `yield* cx.fork(x)` and `cx.fork(x)` mean the same. */
+export class Fork extends Effectable.Class<unknown> {
+  joined: boolean = false
+  /** Set if it has been given to another thread. */
+  handoff: Handoff | undefined = undefined
+  /** Set if its owner has begun it ahead of its join, while waiting for another. */
+  fiber: AnyFiber | undefined = undefined
+  readonly route: Route
+  readonly payload: unknown
+  readonly depth: number
+
+  constructor(route: Route, payload: unknown, depth: number) {
+    super()
+    this.route = route
+    this.payload = payload
+    this.depth = depth
+  }
+
+  asEffect(): Effect.Effect<unknown> {
+    return Effect.succeed(this)
+  }
+
+  /** Whether it has been begun, other than by its join, and has not ended. */
+  get isRunning(): boolean {
+    return (this.fiber !== undefined || this.handoff !== undefined) && this.outcome === undefined
+  }
+
+  get outcome(): Exit.Exit<unknown, unknown> | "returned" | undefined {
+    return this.fiber === undefined ? this.handoff?.outcome : this.fiber.pollUnsafe()
+  }
+
+  /** It has a fiber of its own, so that a fork that is slow or never needed cannot hold up the join of another. */
+  runAhead(subtask: AnyEffect, context: Context.Context<never>): void {
+    // The fiber must be known before its first step, in which the fork may already be told to stop.
+    Effect.runForkWith(context)(
+      Effect.withFiber((fiber) => {
+        this.fiber = fiber
+        return subtask
+      })
+    )
+  }
+
+  tellToStop(peers: Peers): void {
+    if (this.fiber === undefined) peers.discard(this.handoff!)
+    else this.fiber.interruptUnsafe()
+  }
+
+  ended(peers: Peers): Effect.Effect<unknown> {
+    return this.fiber === undefined ? peers.wait(this.handoff!, undefined) : Fiber.await(this.fiber)
+  }
+}
+
+/** Stops those of the forks that are running, and waits for their finalizers. */
+export const stopForks = (forks: Iterable<Fork>, peers: Peers): Effect.Effect<void> | undefined => {
+  const running = [...forks].filter((fork) => fork.isRunning)
+  if (running.length === 0) return undefined
+  for (const fork of running) if (fork.isRunning) fork.tellToStop(peers)
+  return Effect.forEach(running, (fork) => fork.ended(peers), { discard: true })
+}
