@@ -1,6 +1,7 @@
 import * as Cause from "effect/Cause"
 import { cannotCross, type Route } from "../task.ts"
 import { fromPortable, type Portable, toPortable } from "./portable.ts"
+import { vet } from "./vet.ts"
 
 type PackedReason =
   | { readonly fail: unknown; readonly stack: string | undefined }
@@ -13,7 +14,9 @@ const packFailure = (error: unknown, route: Route | undefined): PackedReason => 
   // An error that the task did not declare is not in its caller's type.
   if (route?.definition.error === undefined) return { die: toPortable(error) }
   try {
-    return { fail: structuredClone(route.error.encode(error)), stack: error instanceof Error ? error.stack : undefined }
+    const encoded = route.error.encode(error)
+    vet(encoded, false)
+    return { fail: structuredClone(encoded), stack: error instanceof Error ? error.stack : undefined }
   } catch (problem) {
     return { die: toPortable(Object.assign(cannotCross(route, "error", problem), { error })) }
   }

@@ -1,6 +1,7 @@
 /** Derives from a schema one whose encoded side survives structured clone, and says what kind of schema it is. */
 import * as Schema from "effect/Schema"
 import * as SchemaAST from "effect/SchemaAST"
+import * as SchemaGetter from "effect/SchemaGetter"
 
 type AST = SchemaAST.AST
 type LinkOf = (typeParameters: ReadonlyArray<unknown>) => SchemaAST.Link | undefined
@@ -29,6 +30,17 @@ const linkToData = (ast: SchemaAST.Declaration): SchemaAST.Link | undefined => {
   return link?.(ast.typeParameters.map((parameter) => Schema.make(SchemaAST.toEncoded(parameter))))
 }
 
+/** Members that differ as values may encode alike, as a URL and a string do, so each says which one it is. */
+const labelled = (member: AST, index: number): AST => {
+  if (member._tag === "Null" || member._tag === "Undefined") return member
+  return Schema.Tuple([Schema.Literal(index), Schema.Any]).pipe(
+    Schema.decodeTo(Schema.make<Schema.Codec<unknown, unknown>>(member), {
+      decode: SchemaGetter.transform(([, encoded]) => encoded),
+      encode: SchemaGetter.transform((encoded) => [index, encoded] as const)
+    })
+  ).ast
+}
+
 const derived = new WeakMap<AST, AST>()
 
 export const toCloneable = (ast: AST): AST => {
@@ -44,7 +56,9 @@ const derive = (ast: AST): AST => {
     return withLastLink(changed(ast, { encoding: [link] }), (to) => withContext(toCloneable(to), ast.context))
   }
   // `recur` maps the children of a node. Effect does not export it, so a test pins it.
-  return "recur" in ast ? (ast as { recur(f: (ast: AST) => AST): AST }).recur(toCloneable) : ast
+  const mapped = "recur" in ast ? (ast as { recur(f: (ast: AST) => AST): AST }).recur(toCloneable) : ast
+  if (mapped._tag !== "Union" || !nodesOf(ast).some(needsTransforming)) return mapped
+  return changed(mapped, { types: mapped.types.map(labelled) })
 }
 
 const childrenOf = (ast: AST): ReadonlyArray<AST> => {

@@ -6,6 +6,7 @@ import * as SchemaJITCompiler from "effect/schema/SchemaJITCompiler"
 import * as SchemaAST from "effect/SchemaAST"
 import * as Transferable from "effect/workers/Transferable"
 import { needsTransforming, nodesOf, toCloneable } from "./cloneable.ts"
+import { vet } from "./vet.ts"
 import { CLONED, DESCRIBED, type Writer } from "./writer.ts"
 
 /** A schema that needs no services, so that both sides can run it. */
@@ -63,6 +64,7 @@ export class Codec {
   copy(value: unknown): unknown {
     const transfer: Array<globalThis.Transferable> = []
     const encoded = this.encode(value, transfer)
+    vet(encoded, false)
     return this.decode(structuredClone(encoded, { transfer: [...new Set(transfer)] }))
   }
 

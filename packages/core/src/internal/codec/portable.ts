@@ -15,6 +15,14 @@ const define = (target: object, key: string, value: unknown, enumerable: boolean
 const survivesCloning = (value: object): boolean =>
   value instanceof Date || value instanceof RegExp || value instanceof ArrayBuffer || ArrayBuffer.isView(value)
 
+/** Shared memory cannot leave a process, so a view of it is given a buffer of its own. */
+const privateCopy = (value: object): object => {
+  const clone = structuredClone(value)
+  if (!ArrayBuffer.isView(clone) || clone.buffer instanceof ArrayBuffer) return clone
+  const { buffer } = new Uint8Array(clone.buffer, clone.byteOffset, clone.byteLength).slice()
+  return new (clone.constructor as new (buffer: ArrayBuffer) => object)(buffer)
+}
+
 export const toPortable = (root: unknown): Portable => {
   const copies = new Map<object, unknown>()
   const errors: Array<Portable["errors"][number]> = []
@@ -46,7 +54,7 @@ export const toPortable = (root: unknown): Portable => {
     if (typeof value !== "object" || value === null) return value
     if (copies.has(value)) return copies.get(value)
     if (depth > DEPTH_MOST) return "[Too deep]"
-    if (survivesCloning(value)) return structuredClone(value)
+    if (survivesCloning(value)) return privateCopy(value)
     if (value instanceof Error) return copyError(value, depth)
     if (value instanceof Map || value instanceof Set) {
       const twin = value instanceof Map ? new Map() : new Set()

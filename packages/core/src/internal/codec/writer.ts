@@ -1,5 +1,6 @@
 import type { Runtime, TextBytes } from "../platform.ts"
 import * as F from "./format.ts"
+import { refuseInstance, vet } from "./vet.ts"
 
 /** The value came out of a schema that rebuilt or described every part of it. */
 export const DESCRIBED = 0
@@ -16,9 +17,6 @@ const ATTACH_ABOVE = 1 << 18
 const FEW_OBJECTS = 16
 const needsClone = Symbol("needs structured clone")
 const hasOwn = Object.prototype.hasOwnProperty
-const clonedAsIs: ReadonlySet<unknown> = new Set(
-  [RegExp, ArrayBuffer, SharedArrayBuffer, DataView, ...F.typedArrays].map((type) => type.prototype)
-)
 
 /** Captures a sequence of values into a private buffer. */
 export class Writer {
@@ -49,7 +47,7 @@ export class Writer {
 
   /** Appends one value. If it cannot cross, this throws and the values before it are intact. */
   add(value: unknown, fidelity: number, transfer?: ReadonlyArray<Transferable>): void {
-    if (transfer !== undefined) return this.attachClone(value, transfer)
+    if (transfer !== undefined) return this.attachClone(value, fidelity, transfer)
     if (typeof value === "number") return this.number(value)
     const size = this.size
     const attached = this.attached?.length ?? 0
@@ -62,7 +60,7 @@ export class Writer {
       this.attached = attached === 0 ? undefined : this.attached!.slice(0, attached)
       this.transfer?.splice(transferred)
       if (error !== needsClone) throw error
-      this.attachClone(value, [])
+      this.attachClone(value, fidelity, [])
     } finally {
       for (let i = Math.min(this.seenCount, FEW_OBJECTS); i > 0;) this.seen[--i] = undefined
       this.seenCount = 0
@@ -209,9 +207,7 @@ export class Writer {
       for (const item of items) this.value(item, depth)
       return
     }
-    if (this.fidelity === UNCHANGED && !clonedAsIs.has(prototype)) {
-      throw new TypeError(`an instance of ${value.constructor?.name} would arrive as a plain object`)
-    }
+    if (this.fidelity === UNCHANGED) refuseInstance(value)
     const kind = F.typedArrays.findIndex((type) => value instanceof type)
     if (kind < 0) throw needsClone
     this.typedArray(value as F.TypedArray, kind)
@@ -256,7 +252,8 @@ export class Writer {
     this.int(tag, (this.attached ??= []).push(value) - 1)
   }
 
-  private attachClone(value: unknown, moved: ReadonlyArray<Transferable>): void {
+  private attachClone(value: unknown, fidelity: number, moved: ReadonlyArray<Transferable>): void {
+    vet(value, fidelity === UNCHANGED)
     const transfer = [...new Set(moved)]
     const clone = structuredClone({ value, transfer }, { transfer })
     ;(this.transfer ??= []).push(...clone.transfer)

@@ -1,0 +1,58 @@
+import { describe, expect, it } from "@effect/vitest"
+import { Effect, Schema, SchemaGetter } from "effect"
+import { Transferable } from "effect/workers"
+import assert from "node:assert/strict"
+import { Codec } from "../../src/internal/codec/codec.ts"
+import { Writer } from "../../src/internal/codec/writer.ts"
+import { cases, visible } from "./schemas.ts"
+import { deliver, runtime } from "./wire.ts"
+
+const send = (schema, value) => {
+  const [codec, writer] = [new Codec(schema), new Writer(runtime)]
+  codec.write(writer, value)
+  return codec.decode(deliver(writer).next())
+}
+
+describe("a value with a schema", () => {
+  it.each(Object.keys(cases))("arrives equal as a payload, a copy and a fork: %s", (name) => {
+    const [schema, ...values] = cases[name]
+    const codec = new Codec(schema)
+    for (const value of values) {
+      const fork = codec.decodeFork(structuredClone(codec.encodeFork(value)))
+      for (const arrived of [send(schema, value), codec.copy(value), fork]) {
+        assert.deepEqual(visible(arrived), visible(value))
+      }
+    }
+  })
+
+  it("is refused by its sender when it breaks the schema", () => {
+    expect(() => send(Schema.Struct({ n: Schema.Int }), { n: 1.5 })).toThrow("integer")
+    expect(() => send(Schema.Option(Schema.Int), 1)).toThrow("Option")
+    expect(() => send(Schema.Union([Schema.URL, Schema.String]), 1)).toThrow("Expected")
+    expect(() => send(cases.checkedUnion[0], "")).toThrow("Expected")
+  })
+
+  it("loses the keys that the schema does not declare, whatever they hold", () => {
+    expect(send(Schema.Struct({ n: Schema.Int }), { n: 1, extra: () => 1 })).toEqual({ n: 1 })
+  })
+
+  it("is refused, and not delivered as a plain object, when it is an instance that the schema cannot rebuild", () => {
+    class Opaque {}
+    expect(() => send(Schema.instanceOf(Opaque), new Opaque())).toThrow("Expected")
+  })
+
+  it("is refused when its transformation is asynchronous", () => {
+    const slow = Schema.String.pipe(
+      Schema.decode({ decode: SchemaGetter.passthrough(), encode: SchemaGetter.transformEffect(() => Effect.never) })
+    )
+    expect(() => send(slow, "a")).toThrow(/async/i)
+  })
+
+  it("has each transferable buffer moved once, also from inside a union", () => {
+    const bytes = Uint8Array.of(1, 2, 3)
+    const schema = Schema.Array(Schema.Union([Schema.String, Transferable.Uint8Array]))
+    const arrived = send(schema, [bytes, "a", bytes.subarray(1)])
+    expect(arrived).toEqual([Uint8Array.of(1, 2, 3), "a", Uint8Array.of(2, 3)])
+    expect(bytes.buffer.detached).toBe(true)
+  })
+})

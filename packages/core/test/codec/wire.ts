@@ -1,0 +1,17 @@
+import { Reader } from "../../src/internal/codec/reader.ts"
+import { CLONED, Writer } from "../../src/internal/codec/writer.ts"
+
+export const runtime = { now: () => 0, bytes: (buffer) => Buffer.from(buffer), defer: setImmediate }
+
+/** Posts what a writer holds as a thread would, and opens it on the other side. */
+export const deliver = (writer, reader = new Reader(runtime)) => {
+  const { transfer, ...packet } = writer.take()
+  reader.openPacket(structuredClone(packet, { transfer }))
+  return reader
+}
+
+export const cross = (value, fidelity = CLONED) => {
+  const writer = new Writer(runtime)
+  writer.add(value, fidelity)
+  return deliver(writer).next()
+}
