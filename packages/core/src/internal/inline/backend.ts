@@ -16,14 +16,17 @@ import { FiberEngine } from "../executor/engine.ts"
 import { checked } from "../options.ts"
 import { own, refuseShortLived } from "../owner.ts"
 import type { AnyResult, Backend, CallOptions, Manner } from "../pool/backend.ts"
-import { type Options, resolveAdmission } from "../pool/options.ts"
+import { type Options, resolveAdmission, resolveWorkers } from "../pool/options.ts"
 import { cannotCross, type Route, routesOf } from "../task.ts"
 import { WANTS_PROGRESS } from "../transport/layout.ts"
 import { Activity, Job, type Station } from "../worker/activity.ts"
 import { InitialData } from "../worker/main.ts"
 import { InlinePeers } from "./peers.ts"
+import { Turns } from "./turns.ts"
 
 const DEFAULT_SIZE = 2
+/** Accepted and ignored, so that a test can pass the options of the real pool. */
+const runtimeOptions: ReadonlyArray<string> = ["isolation", "env", "execArgv", "maxHeapMb"]
 
 const copy = (route: Route, what: Parameters<typeof cannotCross>[1], codec: Codec, value: unknown): unknown => {
   try {
@@ -39,9 +42,9 @@ export const inlineBackend = (
   options: Options
 ): Effect.Effect<Backend, InvalidConfig | StartFailed, Scope.Scope> =>
   Effect.gen(function* () {
-    const settings = yield* checked(name, () => resolveAdmission(options, DEFAULT_SIZE, []))
+    const settings = yield* checked(name, () => resolveAdmission(options, DEFAULT_SIZE, runtimeOptions))
+    const { data: initialData } = yield* checked(name, () => resolveWorkers(options, taskSet.url, 1))
     yield* refuseShortLived(name, options.allowShortLived)
-    const initialData = structuredClone(options.initialData)
     const built = yield* Layer.build(Layer.fresh(taskSet.layer)).pipe(
       Effect.provideService(InitialData, initialData),
       Effect.catchCause((cause) =>
@@ -61,6 +64,7 @@ export const inlineBackend = (
 
     const routes = routesOf(name, taskSet.tasks)
     const peers = new InlinePeers()
+    const turns = new Turns()
     const listeners = new Map<number, (amount: number, total: number | undefined) => void>()
     const station: Station = {
       peers,
@@ -79,8 +83,16 @@ export const inlineBackend = (
         let done = 0
         job.flags = call?.onProgress === undefined ? 0 : WANTS_PROGRESS
         listeners.set(job.entry, (amount, total) => {
-          const reaction = call?.onProgress?.({ done: (done += amount), total })
-          if (Effect.isEffect(reaction)) Effect.runForkWith(fiber.context)(reaction as Effect.Effect<unknown>)
+          const progress = { done: (done += amount), total }
+          const react = Effect.suspend(() => {
+            const reaction = call?.onProgress?.(progress)
+            return Effect.isEffect(reaction) ? (reaction as Effect.Effect<unknown>) : Effect.void
+          })
+          Effect.runForkWith(fiber.context)(
+            Effect.catchDefect(react, (defect) =>
+              Effect.logError(`Pool "${name}": onProgress failed`, Cause.die(defect))
+            )
+          )
         })
         return activity
           .asEffect(() => start(activity))
@@ -101,11 +113,16 @@ export const inlineBackend = (
       payload: unknown,
       call: CallOptions | undefined,
       manner: Manner | undefined,
-      start: (copied: unknown, activity: Activity) => unknown
+      start: (copied: unknown, activity: Activity) => unknown,
+      finish: (result: unknown) => unknown = () => undefined
     ): AnyResult =>
       Effect.suspend(() => {
         const copied = copy(route, "payload", route.payload, payload)
-        const task = perform(route, call, (activity) => start(copied, activity))
+        const work = Effect.map(
+          perform(route, call, (activity) => start(copied, activity)),
+          finish
+        )
+        const task = call?.key === undefined ? work : turns.take(call.key, work)
         return engine.call(task, { priority: call?.priority, name: route.name }, manner) as AnyResult
       })
 
@@ -124,7 +141,7 @@ export const inlineBackend = (
       })),
       bulkWindow: engine.bulkWindow,
       call: (route, payload, call, manner) =>
-        Effect.map(admit(route, payload, call, manner, route.definition.start), (value) =>
+        admit(route, payload, call, manner, route.definition.start, (value) =>
           copy(route, "result", route.success, value)
         ),
       stream: (route, payload, call, input) =>
@@ -147,8 +164,7 @@ export const inlineBackend = (
             ),
           { bufferSize: 16 }
         ),
-      broadcast: (route, payload) =>
-        Effect.asVoid(admit(route, payload, undefined, { patient: true }, route.definition.start)),
+      broadcast: (route, payload) => admit(route, payload, undefined, { patient: true }, route.definition.start),
       rejected: (reason) => engine.rejected(reason)
     } satisfies Backend
   })

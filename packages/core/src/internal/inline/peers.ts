@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
+import { vet } from "../codec/vet.ts"
 import type { Deadline } from "../deadline.ts"
 import type { Candidate, ForkSource, Handoff, Peers } from "../forkjoin/peers.ts"
 import { cannotCross } from "../task.ts"
@@ -17,6 +18,12 @@ class Copied implements Handoff {
 }
 
 const STOLEN = 1
+
+/** With `unchanged` this throws for a class instance, and the fork then stays with its owner, as it does on threads. */
+const copyOf = (value: unknown, unchanged: boolean): unknown => {
+  vet(value, unchanged)
+  return structuredClone(value)
+}
 
 /** A scheduler with no threads in which every fork is stolen: it is copied when made, and run when joined. */
 export class InlinePeers implements Peers {
@@ -42,7 +49,7 @@ export class InlinePeers implements Peers {
         fork = source.oldest()
       ) {
         try {
-          fork.handOff(new Copied(fork, structuredClone(fork.pack())))
+          fork.handOff(new Copied(fork, copyOf(fork.pack(), true)))
         } catch {
           fork.handOff({ outcome: "returned" })
         }
@@ -104,13 +111,14 @@ export class InlinePeers implements Peers {
   }
 
   private finish(copied: Copied, exit: Exit.Exit<unknown, unknown>): void {
-    const { isPart, route } = copied.fork
+    const { isPart, owner, route } = copied.fork
+    const copy = (value: unknown): unknown => copyOf(value, owner.failsFast)
     try {
       copied.outcome = Exit.map(exit, (value) =>
-        isPart ? structuredClone(value) : route.success.decodeFork(structuredClone(route.success.encodeFork(value)))
+        isPart ? copy(value) : route.success.decodeFork(copy(route.success.encodeFork(value)))
       )
     } catch (problem) {
-      copied.outcome = copied.fork.owner.failsFast ? "returned" : Exit.die(cannotCross(route, "result", problem))
+      copied.outcome = owner.failsFast ? "returned" : Exit.die(cannotCross(route, "result", problem))
     }
   }
 }
