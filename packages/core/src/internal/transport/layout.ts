@@ -54,6 +54,10 @@ export const SHIELD = 1
 export const WANT = 2
 export const STEALS = 3
 export const FORKS = 4
+/** Counts the workers that have left the seat, up to `SLOTS` - 2 and then from 0 again. */
+export const TENANCY = 5
+/** The ref of a fork that is being packed for this worker, or 0. */
+export const RESERVED = 6
 /** Raised to make the worker leave the fast path at its next fork or checkpoint. */
 export const ATTENTION = LINE
 /** Counts the times that the worker has been woken. It sleeps on this word. */

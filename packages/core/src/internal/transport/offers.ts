@@ -6,7 +6,10 @@ import { compareExchange, load, store } from "./atomics.ts"
 import * as L from "./layout.ts"
 import { clearBit, nextBit, ring, setBit } from "./sleep.ts"
 
-/** `WANT` is one of these two, or minus the entry of the only job that a joiner helps with, or the ref on offer. */
+/**
+ * `WANT` is `NOTHING`; or the ref on offer; or minus the entry of the only job that a joiner helps with; or, for a fork
+ * of any job, `ANYTHING` less the seat's tenancy. So an offer that was meant for a dead worker misses its successor.
+ */
 export const NOTHING = 0
 export const ANYTHING = -1
 
@@ -16,9 +19,17 @@ export const FAILED = -2
 export const ABORTED = -3
 /** The thief could not run the fork or send its value. The owner runs it itself. */
 export const RETURNED = -4
+/** The thief is in no position to run the fork. Unlike `RETURNED`, it says nothing of the job. */
+export const DECLINED = -5
 
 export const raiseAttention = (words: Int32Array, seat: number): void =>
   void store(words, L.seatAt(seat) + L.ATTENTION, 1)
+
+const tellOwners = (words: Int32Array): void => {
+  for (let other = nextBit(words, L.FORKING, 0); other >= 0; other = nextBit(words, L.FORKING, other + 1)) {
+    raiseAttention(words, other)
+  }
+}
 
 /** From now on threads that run out of work tell this one. Its first fork looks for those that already have. */
 export const startForking = (words: Int32Array, seat: number): void => {
@@ -30,8 +41,9 @@ export const stopForking = (words: Int32Array, seat: number): void => void clear
 
 /** Asks for a fork: of any job if `entry` is 0, and else of that job only. */
 export const startWanting = (words: Int32Array, seat: number, entry: number): void => {
+  const at = L.seatAt(seat)
   // Pairs with the load in `wantOf`: either a forking thread sees this, or it is seen below and told.
-  compareExchange(words, L.seatAt(seat) + L.WANT, NOTHING, entry === 0 ? ANYTHING : -entry)
+  compareExchange(words, at + L.WANT, NOTHING, entry === 0 ? ANYTHING - words[at + L.TENANCY] : -entry)
   for (let other = nextBit(words, L.FORKING, 0); other >= 0; other = nextBit(words, L.FORKING, other + 1)) {
     if (other !== seat && (entry === 0 || load(words, L.seatAt(other) + L.JOB) === entry)) raiseAttention(words, other)
   }
@@ -53,10 +65,13 @@ export const stopWanting = (words: Int32Array, seat: number): number => {
   }
 }
 
-/** What `seat` wants, if a fork of this job would do; otherwise `NOTHING`. */
+/** What `seat` wants, if a fork of this job would do and none is being packed for it; otherwise `NOTHING`. */
 export const wantOf = (words: Int32Array, seat: number, entry: number): number => {
   const want = load(words, L.seatAt(seat) + L.WANT)
-  return want === ANYTHING || want === -entry ? want : NOTHING
+  if (want > ANYTHING || (want <= -L.SLOTS && want !== -entry)) return NOTHING
+  const reserved = load(words, L.seatAt(seat) + L.RESERVED)
+  // A fork that could not be packed is never offered, so its reservation ends with its cell.
+  return reserved !== 0 && stateOf(words, reserved) === reserved ? NOTHING : want
 }
 
 /** Marks a cell as in use, before its fork is written or sent. */
@@ -68,11 +83,18 @@ export const openCell = (words: Int32Array, ref: number, entry: number, task: nu
   words[cell + L.CELL_REF] = ref
   store(words, cell + L.CELL_JOB, entry)
   store(words, cell + L.CELL_STATE, ref)
+  // Every owner hears of an idle thread at once. Without this hint they would all pack a fork, and all but one in vain.
+  store(words, L.seatAt(thief) + L.RESERVED, ref)
 }
 
 /** Returns false if the thief no longer wants what it wanted. Otherwise the caller must `alert` it. */
-export const offer = (words: Int32Array, thief: number, want: number, ref: number): boolean =>
-  compareExchange(words, L.seatAt(thief) + L.WANT, want, ref) === want
+export const offer = (words: Int32Array, thief: number, want: number, ref: number): boolean => {
+  compareExchange(words, L.seatAt(thief) + L.RESERVED, ref, 0)
+  const found = compareExchange(words, L.seatAt(thief) + L.WANT, want, ref)
+  // It wants something else now, and an owner that has that may have passed it over as reserved.
+  if (found !== want && found < NOTHING) tellOwners(words)
+  return found === want
+}
 
 /** The spinner and the dozer look for an offer when they leave their role, so they may go without the bell. */
 export const alert = (words: Int32Array, thief: number, canWait: boolean): void => {
@@ -83,9 +105,7 @@ export const alert = (words: Int32Array, thief: number, canWait: boolean): void 
 export const reclaim = (words: Int32Array, thief: number, want: number, ref: number): boolean => {
   if (compareExchange(words, L.seatAt(thief) + L.WANT, ref, want) !== ref) return false
   // Another owner may have passed the thief over while this offer stood.
-  for (let other = nextBit(words, L.FORKING, 0); other >= 0; other = nextBit(words, L.FORKING, other + 1)) {
-    raiseAttention(words, other)
-  }
+  tellOwners(words)
   return true
 }
 
