@@ -1,0 +1,143 @@
+import { afterEach, describe, expect, it, vi } from "vitest"
+import * as L from "../../src/internal/transport/layout.ts"
+import * as Offers from "../../src/internal/transport/offers.ts"
+import { vacateSeat } from "../../src/internal/transport/recovery.ts"
+import { check, type Model } from "./checker.ts"
+import { begun, ended, ENTRY, Forker, runs, type Tree } from "./forker.ts"
+import { count, exchange, forget, ghost, kill, load, store, until, words } from "./thread.ts"
+import { boardFor, type Habits, worker } from "./worker.ts"
+
+vi.mock("../../src/internal/transport/atomics.ts", () => import("./thread.ts"))
+
+interface Scenario extends Habits {
+  /** Seat 0 has the job, and the others are idle. */
+  readonly workers: number
+  readonly tree: Tree
+  readonly stops?: boolean
+  /** The seat whose worker dies. */
+  readonly dies?: number
+  /** A new worker then takes that seat. */
+  readonly replaced?: boolean
+  readonly preemptions?: number
+}
+
+const [finished, halted, vacated] = [ghost(), ghost(), ghost()]
+
+const model = (scenario: Scenario): Model => {
+  const { dies, preemptions, replaced, stops, tree, workers } = scenario
+  const seats = Array.from({ length: workers }, (_, seat) => seat)
+  const owner = (): void => {
+    const forker: Forker = new Forker(0, tree, () => forker.state())
+    if (!forker.own()) count(halted)
+    count(finished)
+  }
+  const thief = (seat: number): (() => void) =>
+    worker(seat, scenario, (outer) => {
+      const forker = new Forker(seat, tree, outer)
+      return { run: () => {}, serve: (ref) => forker.serve(ref), state: () => forker.state() }
+    })
+  const host = (): void => {
+    if (stops) Offers.stopJob(words, ENTRY)
+    if (dies === undefined) return
+    kill(dies)
+    if (exchange(words, L.seatAt(dies) + L.JOB, 0) === ENTRY) Offers.stopJob(words, ENTRY)
+    forget(() => "buried")
+    vacateSeat(words, dies)
+    if (dies === 0) Offers.stopJob(words, ENTRY)
+    count(vacated)
+  }
+  const successor = (): void => {
+    until((read) => read(vacated) > 0)
+    thief(dies!)()
+  }
+  return {
+    memory: [...boardFor(workers), [L.slotAt(ENTRY) + L.LIVE, ENTRY]],
+    threads: [owner, ...seats.slice(1).map(thief), host, ...(replaced ? [successor] : [])],
+    preemptions,
+    fault: (read) => {
+      const living = seats.filter((seat) => seat !== dies)
+      const counts = tree.map((_, task) => read(runs[task]))
+      const wanted = read(L.slotAt(ENTRY) + L.LIVE) === ENTRY && tree[0].next !== "discards"
+      if (counts.some((count) => count > 1)) return "a fork ran twice"
+      if (living.some((seat) => read(begun[seat]) !== read(ended[seat]))) return "a subtask waits for ever"
+      if (dies !== 0 && read(finished) === 0) return "the job never ends"
+      if (wanted && read(halted) > 0) return "the job is given up though nobody stopped it"
+      if (wanted && counts.includes(0)) return "a fork never ran"
+      if (living.some((seat) => read(L.seatAt(seat) + L.JOB) !== 0)) return "an idle worker is counted in the job"
+      if (living.some((seat) => read(L.seatAt(seat) + L.WANT) > 0)) return "an offer is left standing"
+      if (living.some((seat) => read(L.seatAt(seat) + L.RESERVED) !== 0)) return "an idle worker is left reserved"
+      return undefined
+    }
+  }
+}
+
+const one: Tree = [{ children: [1] }, {}]
+const two: Tree = [{ children: [1, 2] }, {}, {}]
+const nested: Tree = [{ children: [1] }, { children: [2] }, {}]
+const longLeaf: Tree = [{ children: [1], next: "awaitsThief" }, {}]
+const longLeaves: Tree = [{ children: [1], next: "awaitsThief" }, { children: [2], next: "awaitsThief" }, {}]
+const endless: Tree = [{ children: [1], next: "awaitsStop" }, { next: "awaitsStop" }]
+const endlessFork: Tree = [{ children: [1] }, { next: "awaitsStop" }]
+const discarded: Tree = [{ children: [1], next: "discards" }, { next: "awaitsStop" }]
+
+const holds = (_: string, scenario: Scenario): void => {
+  const { fault, trace } = check(model(scenario))
+  expect(fault, trace).toBeUndefined()
+}
+
+describe("a fork is run by exactly one of thief and owner, and its joiner wakes", () => {
+  it.each<[string, Scenario]>([
+    ["a thief that spins and dozes", { workers: 2, tree: one, spins: true, dozes: true }],
+    ["two forks", { workers: 2, tree: two }],
+    ["a joiner that helps its thief", { workers: 2, tree: nested }],
+    ["a fork before a long leaf", { workers: 2, tree: longLeaf, spins: true, dozes: true }],
+    ["a fork before a long leaf, on the thief too", { workers: 2, tree: longLeaves }],
+    ["3 workers and two forks", { workers: 3, tree: two, spins: true, preemptions: 2 }],
+    ["3 workers and two owners", { workers: 3, tree: longLeaves, preemptions: 2 }]
+  ])("%s", holds)
+})
+
+describe("a request to stop reaches every thread in the job", () => {
+  it.each<[string, Scenario]>([
+    ["an owner and a thief that run on", { workers: 2, tree: endless, stops: true }],
+    ["a sleeping joiner", { workers: 2, tree: endlessFork, stops: true }],
+    ["a discarded fork", { workers: 2, tree: discarded }],
+    ["3 workers", { workers: 3, tree: endless, stops: true, preemptions: 2 }]
+  ])("%s", holds)
+})
+
+describe("a death at any step strands nothing", () => {
+  it.each<[string, Scenario]>([
+    ["the thief's", { workers: 2, tree: one, dies: 1 }],
+    ["the owner's", { workers: 2, tree: endlessFork, dies: 0 }],
+    ["the thief's, whose seat is taken again", { workers: 2, tree: one, dies: 1, replaced: true }],
+    ["that of a thief with a thief of its own", { workers: 3, tree: nested, dies: 1, preemptions: 1 }],
+    ["that of one of two thieves", { workers: 3, tree: two, dies: 1, preemptions: 2 }]
+  ])("%s", holds)
+})
+
+describe("the checker catches", () => {
+  afterEach(() => void vi.restoreAllMocks())
+
+  it("a thief that takes an offer without checking that it still stands", () => {
+    vi.spyOn(Offers, "stopWanting").mockImplementation((words, seat) => {
+      const want = load(words, L.seatAt(seat) + L.WANT)
+      store(words, L.seatAt(seat) + L.WANT, Offers.NOTHING)
+      return Math.max(want, 0)
+    })
+    expect(check(model({ workers: 2, tree: one })).fault).toBe("a fork ran twice")
+  })
+
+  it("an owner that takes a fork back without checking that it is still on offer", () => {
+    vi.spyOn(Offers, "reclaim").mockImplementation((words, thief, want) => {
+      store(words, L.seatAt(thief) + L.WANT, want)
+      return true
+    })
+    expect(check(model({ workers: 2, tree: one })).fault).toBe("a fork ran twice")
+  })
+
+  it("a thief that does not look for an offer before it sleeps", () => {
+    vi.spyOn(Offers, "hasOffer").mockReturnValue(false)
+    expect(check(model({ workers: 2, tree: longLeaf, spins: true })).fault).toBe("a subtask waits for ever")
+  })
+})

@@ -1,0 +1,115 @@
+import { afterEach, describe, expect, it, vi } from "vitest"
+import { claimant, hasRoom, publish, withdraw } from "../../src/internal/transport/lanes.ts"
+import * as L from "../../src/internal/transport/layout.ts"
+import { vacateSeat } from "../../src/internal/transport/recovery.ts"
+import * as Sleep from "../../src/internal/transport/sleep.ts"
+import { check, type Model } from "./checker.ts"
+import { choose, count, forever, forget, ghost, kill, words } from "./thread.ts"
+import { boardFor, entryOf, type Habits, worker } from "./worker.ts"
+
+vi.mock("../../src/internal/transport/atomics.ts", () => import("./thread.ts"))
+
+interface Scenario extends Habits {
+  readonly workers: number
+  /** The lane of each job. */
+  readonly jobs: ReadonlyArray<number>
+  /** Jobs may end, some after a whole time slice. Otherwise each keeps its worker for good, the worst for the others. */
+  readonly brief?: boolean
+  readonly withdraws?: boolean
+  /** The first worker dies. */
+  readonly dies?: boolean
+  readonly preemptions?: number
+}
+
+const SHARED = 1
+const KEYED = L.SHARED_LANES
+const started = [ghost(), ghost(), ghost()]
+const excused = [ghost(), ghost(), ghost()]
+const withdrawn = [ghost(), ghost(), ghost()]
+const taken = [ghost(), ghost(), ghost()]
+
+const model = (scenario: Scenario): Model => {
+  const { brief, dies, dozes = false, jobs, preemptions, withdraws, workers } = scenario
+  const seats = Array.from({ length: workers }, (_, seat) => seat)
+  const host = (): void => {
+    jobs.forEach((lane, job) => {
+      if (!hasRoom(words, lane)) throw new Error("the lane is full")
+      publish(words, lane, entryOf(job))
+      if (lane === SHARED) Sleep.wakeOne(words, dozes)
+      else if (Sleep.clearBit(words, L.ASLEEP, 0)) Sleep.ring(words, 0)
+      forget(() => job)
+    })
+    if (withdraws && withdraw(words, entryOf(0))) count(withdrawn[0])
+    if (!dies) return
+    kill(0)
+    for (const job of jobs.keys()) if (claimant(words, entryOf(job)) === 0) count(excused[job])
+    forget(() => "buried")
+    vacateSeat(words, 0)
+  }
+  const tasks = (seat: number) => () => ({
+    run: (entry: number): boolean => {
+      count(started[L.slotOf(entry)])
+      if (brief) return choose(2) === 1
+      count(taken[seat])
+      forget(() => "taken")
+      forever()
+      return false
+    },
+    serve: () => {},
+    state: () => 0
+  })
+  return {
+    // The lane's counters wrap between the first job and the second.
+    memory: [...boardFor(workers), [L.laneHead(SHARED), 2 ** 31 - 1], [L.laneTail(SHARED), 2 ** 31 - 1]],
+    threads: [...seats.map((seat) => worker(seat, scenario, tasks(seat), dozes)), host],
+    preemptions,
+    fault: (read) => {
+      const idle = seats.filter((seat) => read(taken[seat]) === 0 && !(dies && seat === 0))
+      for (const [job, lane] of jobs.entries()) {
+        const fates = read(started[job]) + read(withdrawn[job])
+        if (fates > 1) return "a job started twice, or after it was withdrawn"
+        const servable = lane === SHARED ? idle.length > 0 : idle.includes(0)
+        if (fates + read(excused[job]) === 0 && servable) return "a job is queued while a worker is parked"
+      }
+      return undefined
+    }
+  }
+}
+
+const two = [SHARED, SHARED]
+const three = [SHARED, SHARED, SHARED]
+
+describe("every job starts once or is withdrawn, and none waits while a worker is parked", () => {
+  it.each<[string, Scenario]>([
+    ["2 workers that spin and doze", { workers: 2, jobs: two, spins: true, dozes: true, preemptions: 2 }],
+    ["2 workers and a withdrawal", { workers: 2, jobs: two, withdraws: true, spins: true }],
+    ["2 workers that finish and yield", { workers: 2, jobs: two, brief: true, preemptions: 3 }],
+    ["2 workers and a keyed job", { workers: 2, jobs: [SHARED, KEYED], spins: true }],
+    ["2 workers, of which one dies", { workers: 2, jobs: two, dies: true, spins: true }],
+    ["3 workers and one job", { workers: 3, jobs: [SHARED], preemptions: 2 }],
+    ["3 workers that spin and doze", { workers: 3, jobs: three, spins: true, dozes: true, preemptions: 1 }],
+    ["3 workers and a withdrawal", { workers: 3, jobs: three, withdraws: true, preemptions: 2 }],
+    ["3 workers, of which one dies", { workers: 3, jobs: two, dies: true, spins: true, preemptions: 1 }]
+  ])("%s", (_, scenario) => {
+    const { fault, trace } = check(model(scenario))
+    expect(fault, trace).toBeUndefined()
+  })
+})
+
+describe("the checker catches", () => {
+  afterEach(() => void vi.restoreAllMocks())
+
+  it("a worker that does not look again after announcing its sleep", () => {
+    vi.spyOn(Sleep, "fallAsleep").mockImplementation((words, seat) => (Sleep.setBit(words, L.ASLEEP, seat), true))
+    expect(check(model({ workers: 2, jobs: two })).fault).toBe("a job is queued while a worker is parked")
+  })
+
+  it("a spinner that does not pass on the wake-ups that it absorbed", () => {
+    const { wakeOne } = Sleep
+    const base = model({ workers: 2, jobs: two, spins: true })
+    let isHost = false
+    vi.spyOn(Sleep, "wakeOne").mockImplementation((words, canWait) => void (isHost && wakeOne(words, canWait)))
+    const threads = base.threads.map((body, thread) => () => ((isHost = thread === 2), body()))
+    expect(check({ ...base, threads }).fault).toBe("a job is queued while a worker is parked")
+  })
+})

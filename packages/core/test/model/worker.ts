@@ -1,0 +1,90 @@
+/** A worker thread for the checker: the shipped `Loop` and `Idler` over an event loop, with the tasks left to a model. */
+import * as L from "../../src/internal/transport/layout.ts"
+import { Loop } from "../../src/internal/worker/loop.ts"
+import { choose, forget, listening, until, words } from "./thread.ts"
+
+/** The ways of resting that a worker may choose among, besides parking. */
+export interface Habits {
+  readonly spins?: boolean
+  readonly dozes?: boolean
+}
+
+export interface Tasks {
+  /** Returns true if the job has used up the worker's time slice. */
+  run(entry: number): boolean | void
+  serve(ref: number): void
+  /** What the tasks remember from one job to the next. */
+  state(): unknown
+}
+
+/** Each doze can spoil an offer, which uses up a ref, so without a limit there would be no end of states. */
+const MOST_DOZES = 2
+
+export const boardFor = (seats: number): Array<[number, number]> => [[L.SEATS_USED, seats]]
+
+/** The first entry of a slot. */
+export const entryOf = (slot: number): number => L.nextEntry(slot)
+
+/** Lets every choice that hangs on timing or on statistics go either way. */
+const loosen = (idler: any, { dozes, spins }: Habits): void => {
+  const { hasWork, poll } = idler
+  let polls = -1
+  idler.spin = { allowance: () => (spins ? choose(2) * 1e-9 : 0), waited: () => {} }
+  idler.claims = () => 0
+  idler.dozesLeft = dozes ? MOST_DOZES : 0
+  idler.othersAreBusy = () => idler.dozesLeft > 0 && choose(2) === 1 && idler.dozesLeft-- > 0
+  // A look that finds nothing changes nothing, so one look stands for all those of a spin.
+  idler.hasWork = () => (polls < 0 || polls++ === 0) && hasWork()
+  idler.poll = (until: number) => {
+    polls = 0
+    const found = poll.call(idler, until)
+    polls = -1
+    return found
+  }
+}
+
+/** `makeTasks` is given the worker's own state, to include in any that it declares with `forget`. */
+export const worker =
+  (seat: number, habits: Habits, makeTasks: (outer: () => unknown) => Tasks, isTiny = false) =>
+  (): void => {
+    let time = -1000
+    let deferred: (() => void) | undefined
+    const guest = { now: () => (time += 1e-6), defer: (task: () => void) => (deferred = task), onMessage: () => {} }
+    const state = (): unknown => [
+      loop.state,
+      runner.time > loop.sliceEnd,
+      habits.spins && loop.idler.idleSince === undefined,
+      loop.idler.rota,
+      loop.idler.dozesLeft,
+      listening.expected,
+      tasks.state()
+    ]
+    const tasks = makeTasks(state)
+    const desk = {
+      words,
+      cells: { dropStale: () => {} },
+      readJob: (entry: number) => ({ entry, flags: 0, route: { isTiny } }),
+      serve: (ref: number) => tasks.serve(ref)
+    }
+    const runner = {
+      time: 0,
+      begin: ({ entry }: { entry: number }) => {
+        if (tasks.run(entry)) runner.time = time = loop.sliceEnd + 1
+      }
+    }
+    const init = { board: true, seat, lane: L.SHARED_LANES + seat, replay: [] }
+    const loop: any = new Loop(guest as any, init as any, desk as any, runner as any, { say() {} } as any, () => {})
+    loosen(loop.idler, habits)
+    const { claim } = loop.idler
+    loop.idler.claim = () => (forget(state), claim.call(loop.idler))
+
+    loop.start()
+    for (;;) {
+      forget(state)
+      const [task, { at, expected, resume }] = [deferred, listening]
+      deferred = undefined
+      // A worker that has only yielded ignores its bell, so which of the two comes first does not matter.
+      if (task === undefined) until((read) => read(at) !== expected)
+      ;(task ?? resume)()
+    }
+  }
