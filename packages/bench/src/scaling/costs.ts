@@ -1,0 +1,87 @@
+/** Measures what the simulation charges for each step. All times are in milliseconds. */
+import { WorkerPool } from "@heddle/core"
+import { NodeWorkerPool } from "@heddle/node"
+import { Effect } from "effect"
+import { chooseThief } from "../../../core/src/internal/forkjoin/policy.ts"
+import { seatAt, SEATS } from "../../../core/src/internal/transport/layout.ts"
+import { raiseAttention, wantOf } from "../../../core/src/internal/transport/offers.ts"
+import tasks from "./probe.ts"
+
+export interface HandOffCosts {
+  /** The owner's time to pack a fork, offer it and ring the thief. */
+  readonly lend: number
+  /** From then until the fork begins. */
+  readonly start: number
+  /** From the fork's end until its joiner goes on. */
+  readonly resume: number
+}
+
+export interface Costs {
+  /** When the other thread is spinning, and when it is asleep. */
+  readonly awake: HandOffCosts
+  readonly asleep: HandOffCosts
+  /** One call of fib, with its share of unstolen forks. */
+  readonly call: number
+  /** Reading one seat's want, and raising one seat's attention. */
+  readonly look: number
+  readonly raise: number
+}
+
+/** On a busy machine most rounds do not count, so they are repeated for this long, until a third as many have. */
+const PATIENCE_MILLIS = 4000
+
+class Probe extends WorkerPool.Service<Probe>()("Probe", tasks) {}
+
+const median = (values: ReadonlyArray<number>): number => values.toSorted((a, b) => a - b)[values.length >> 1]
+
+const handOffCosts = Effect.fnUntraced(function* (rounds: number, pause: number) {
+  const probe = yield* Probe
+  const figures: Array<number> = []
+  for (const end = performance.now() + PATIENCE_MILLIS; figures.length < rounds && performance.now() < end;) {
+    figures.push(...(yield* probe.run.handOff({ rounds, pause })))
+  }
+  if (figures.length === 0) return yield* Effect.die("No fork ran beside its owner. Run this with two idle processors")
+  const [lend, start, resume] = [0, 1, 2].map((step) => Math.max(0, median(figures.filter((_, at) => at % 3 === step))))
+  return { lend, start, resume }
+})
+
+export const callsOfFib = (n: number): number => 2 * Math.round(((1 + Math.sqrt(5)) / 2) ** (n + 1) / Math.sqrt(5)) - 1
+
+const callCost = Effect.gen(function* () {
+  const probe = yield* Probe
+  let best = Infinity
+  for (let run = 0; run < 5; run++) {
+    const began = performance.now()
+    yield* probe.run.fib(30)
+    best = Math.min(best, performance.now() - began)
+  }
+  return best / callsOfFib(30)
+})
+
+const perSeat = (pass: (words: Int32Array, seats: number) => void): number => {
+  const words = new Int32Array(new SharedArrayBuffer(4 * seatAt(SEATS)))
+  const [passes, seats] = [2000, 64]
+  const timings = Array.from({ length: 9 }, () => {
+    const began = performance.now()
+    for (let i = 0; i < passes; i++) pass(words, seats)
+    return (performance.now() - began) / passes / seats
+  })
+  return median(timings)
+}
+
+export const measureCosts = async (): Promise<Costs> => {
+  const handOffs = Effect.gen(function* () {
+    yield* handOffCosts(2000, 0.02)
+    return { awake: yield* handOffCosts(2000, 0.02), asleep: yield* handOffCosts(300, 2) }
+  })
+  return {
+    ...(await Effect.runPromise(
+      Effect.provide(handOffs, NodeWorkerPool.layer(Probe, { size: 2, forceHandoffs: true }))
+    )),
+    call: await Effect.runPromise(Effect.provide(callCost, NodeWorkerPool.layer(Probe, { size: 1 }))),
+    look: perSeat((words, seats) => chooseThief(0, seats, (seat) => wantOf(words, seat, 1) !== 0)),
+    raise: perSeat((words, seats) => {
+      for (let seat = 0; seat < seats; seat++) raiseAttention(words, seat)
+    })
+  }
+}
