@@ -1,15 +1,13 @@
 /** Worker pools on Node's threads, or on child processes. */
 import { type InvalidConfig, StartFailed, type TaskSet, type WorkerPool } from "@heddle/core"
-import { BadOption, checked, makePool, oneOf, whole } from "@heddle/core/Platform"
+import { BadOption, checked, type Host, makePool, oneOf, whole } from "@heddle/core/Platform"
 import * as Config from "effect/Config"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
-import { createRequire } from "node:module"
-import { resolve } from "node:path"
-import { pathToFileURL } from "node:url"
 import { isInsideWorker } from "./internal/bootstrap.ts"
 import { makeHost } from "./internal/host.ts"
+import { importableAs, isAncestor, isEntry, lineageFor, toUrl } from "./internal/loading.ts"
 import type { SpawnSettings } from "./internal/spawn.ts"
 
 /** The options of any worker pool, and those that are Node's. */
@@ -33,14 +31,25 @@ const check = ({ allowShortLived, env, execArgv, isolation, maxHeapMb }: Options
   )
 }
 
-const toUrl = (location: string | URL): string =>
-  /^[a-z][\w+.-]+:/i.test(String(location)) ? String(location) : pathToFileURL(location as string).href
-
-/** The file that Node was started with, found as Node finds it: through links, and with its extension added. */
-const isEntry = (url: string): Effect.Effect<boolean> =>
-  Effect.try(() => pathToFileURL(createRequire(url).resolve(resolve(process.argv[1]))).href === url).pipe(
-    Effect.orElseSucceed(() => false)
+const problemWith = (url: string): string | undefined => {
+  if (isEntry(url)) {
+    return (
+      "that is this process's entry, so each worker would start the application again. Move the tasks to a module " +
+      "of their own. Under a bundler, build that as a second entry and pass its location as the url option."
+    )
+  }
+  if (!isAncestor(url)) return undefined
+  return (
+    "the pool is being built inside a worker of that same module, so each worker would start workers of its own. " +
+    "Keep the application out of the task module and what that imports."
   )
+}
+
+const hostFor = (url: string, options: Options): Host => {
+  const host = makeHost(options.isolation === "process", { ...options, env: { ...options.env, ...lineageFor(url) } })
+  const importable = importableAs(url)
+  return { ...host, spawn: (_, init, events) => host.spawn(importable, init, events) }
+}
 
 /** A pool that lives as long as the scope, with the controls of its owner. Its core workers are ready on return. */
 export const make = <T extends TaskSet.Tasks>(
@@ -51,14 +60,9 @@ export const make = <T extends TaskSet.Tasks>(
   Effect.gen(function* () {
     yield* checked(name, () => check(options))
     const url = toUrl(options.url ?? taskSet.url)
-    if (yield* isEntry(url)) {
-      const problem =
-        "that is this process's entry, so each worker would start the application again. Move the tasks to a module " +
-        "of their own. Under a bundler, build that as a second entry and pass its location as the url option."
-      return yield* new StartFailed({ executor: name, url, problem })
-    }
-    const host = makeHost(options.isolation === "process", options)
-    return yield* makePool(name, taskSet, { ...options, url }, host, nodeOptions)
+    const problem = problemWith(url)
+    if (problem !== undefined) return yield* new StartFailed({ executor: name, url, problem })
+    return yield* makePool(name, taskSet, { ...options, url }, hostFor(url, options), nodeOptions)
   })
 
 /** Provides a worker pool for as long as the Layer lives. */
