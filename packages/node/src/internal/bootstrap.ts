@@ -85,6 +85,8 @@ function start(channel: Channel, { init, url }: Boot, load: Load): void {
 function startThread(run: Start, load: Load): void {
   const { BroadcastChannel, receiveMessageOnPort, workerData } = process.getBuiltinModule("node:worker_threads")
   const port: MessagePort = workerData.port
+  // A start that waits for something unreferenced would otherwise end the thread, with code 0 and no explanation.
+  port.ref()
   const channel: Channel = {
     post(message, transfer) {
       port.postMessage(message, transfer as [])

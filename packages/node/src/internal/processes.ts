@@ -3,16 +3,16 @@ import { spawn } from "node:child_process"
 import type { Socket } from "node:net"
 import { Deserializer, Serializer } from "node:v8"
 import { type Boot, isFatal, processSource } from "./bootstrap.ts"
-import { exited, outOfMemory, type SpawnSettings } from "./spawn.ts"
+import { environmentWith, exited, outOfMemory, type SpawnSettings } from "./spawn.ts"
 
-const takesCode = /^(-e|-p|-pe|--eval|--print|--input-type)$/
-const isForHostOnly = /^--(eval|print|input-type|inspect|watch|test)/
+const isForHostOnly = /^(-(e|p|pe)$|--(eval|print|input-type|inspect|debug-port|watch|test))/
 
 /** This process's Node options, less those that would make a child run the application or claim its debugger port. */
-const inheritedOptions = (): Array<string> =>
-  process.execArgv.filter(
-    (option, i, all) => !takesCode.test(option) && !isForHostOnly.test(option) && !takesCode.test(all[i - 1] ?? "")
-  )
+const inheritedOptions = (): Array<string> => {
+  let dropping = false
+  // A word with no dash is the value of the option before it. Left alone, it would be run as a script.
+  return process.execArgv.filter((word) => !(dropping = word.startsWith("-") ? isForHostOnly.test(word) : dropping))
+}
 
 /** The channel's own serializer would silently copy shared memory, and this one refuses it. */
 const serialize = (message: unknown): Buffer => {
@@ -34,19 +34,25 @@ export const spawnProcess =
     const boot = serialize({ url, init } satisfies Boot)
     const limit = maxHeapMb === undefined ? [] : [`--max-old-space-size=${maxHeapMb}`]
     const child = spawn(process.execPath, [...execArgv, ...limit, "--eval", processSource()], {
-      env: { ...process.env, ...env },
+      env: environmentWith(env),
       stdio: ["ignore", "inherit", "pipe", "ipc", "pipe"],
       serialization: "advanced"
     })
+    // A write to a process that has just died fails, and its end is reported below.
+    const ignore = (): void => {}
+    if (child.pid === undefined) {
+      child.on("error", ignore)
+      throw new Error("the system refused to start a process; check its limits on processes and open files")
+    }
     const stderr = child.stderr as Socket
     const watchdog = child.stdio[4] as Socket
     let loss: Loss | undefined
     let heapWasFull = false
-    // A write to a process that has just died fails, and its end is reported below.
-    const ignore = (): void => {}
 
-    child.on("message", (bytes: Uint8Array | null) => {
-      const message = bytes && deserialize(bytes)
+    child.on("message", (bytes) => {
+      // Libraries that expect a process manager use this channel too, and so does `node --watch`.
+      if (!(bytes instanceof Uint8Array)) return
+      const message = deserialize(bytes)
       if (isFatal(message)) loss = { reason: "crash", detail: message.fatal, cause: message.cause }
       else events.message(message)
     })

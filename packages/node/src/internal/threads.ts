@@ -1,7 +1,7 @@
 import type { Host, Loss } from "@heddle/core/Platform"
 import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_threads"
 import { isFatal, threadSource } from "./bootstrap.ts"
-import { exited, outOfMemory, type SpawnSettings } from "./spawn.ts"
+import { environmentWith, exited, outOfMemory, type SpawnSettings } from "./spawn.ts"
 
 export const spawnThread =
   ({ env, execArgv, maxHeapMb }: SpawnSettings): Host["spawn"] =>
@@ -11,7 +11,7 @@ export const spawnThread =
       eval: true,
       workerData: { url, init, port: theirs },
       transferList: [theirs],
-      env: { ...process.env, ...env },
+      env: environmentWith(env),
       execArgv: execArgv && [...execArgv],
       resourceLimits: { maxOldGenerationSizeMb: maxHeapMb }
     })

@@ -1,7 +1,7 @@
 import * as Exit from "effect/Exit"
 import type { Packet } from "../codec/format.ts"
 import type { Route } from "../task.ts"
-import type { Broadcast } from "../transport/protocol.ts"
+import type { Broadcast, Init } from "../transport/protocol.ts"
 import type { AnyExit } from "./call.ts"
 import type { Worker } from "./worker.ts"
 
@@ -10,13 +10,14 @@ interface Pending {
   readonly replaces: boolean
   readonly workers: Set<Worker>
   readonly resume: (exit: AnyExit) => void
-  failure: AnyExit | undefined
+  /** Unset until a worker has run it. It cannot end before that, or a faulty one would break every later worker. */
+  outcome: AnyExit | undefined
 }
 
 /** The broadcasts that every worker must have run, and those that some have yet to. */
 export class Broadcasts {
-  log: ReadonlyArray<Broadcast> = []
   readonly pending: Map<number, Pending> = new Map()
+  private log: ReadonlyArray<Broadcast> = []
   private lastId: number = 0
 
   /** Throws if the payload cannot cross. */
@@ -24,35 +25,55 @@ export class Broadcasts {
     const broadcast = { id: ++this.lastId, task: route.index, packet: { ...packet, transfer: [] } }
     for (const worker of to) worker.send({ type: "broadcast", ...broadcast })
     this.log = [...this.log, broadcast]
-    this.pending.set(broadcast.id, { route, replaces, workers: new Set(to), resume, failure: undefined })
-    this.settle(broadcast.id)
+    this.pending.set(broadcast.id, { route, replaces, workers: new Set(to), resume, outcome: undefined })
   }
 
-  /** The route of a broadcast that this worker was sent directly. For one that it is replaying there is none. */
+  /** What a worker that starts now must run. Call `enlist` once it exists. */
+  forNewWorker(): Pick<Init, "history" | "replay"> {
+    const isUntried = ({ id }: Broadcast): boolean => this.pending.has(id) && !this.pending.get(id)!.outcome
+    return { history: this.log.filter((broadcast) => !isUntried(broadcast)), replay: this.log.filter(isUntried) }
+  }
+
+  enlist(worker: Worker): void {
+    for (const { outcome, workers } of this.pending.values()) if (outcome === undefined) workers.add(worker)
+  }
+
+  awaits(worker: Worker): boolean {
+    for (const { workers } of this.pending.values()) if (workers.has(worker)) return true
+    return false
+  }
+
+  /** The route of a broadcast, if that waits for this worker. */
   routeOf(id: number, worker: Worker): Route | undefined {
     const pending = this.pending.get(id)
     return pending?.workers.has(worker) ? pending.route : undefined
   }
 
-  acknowledge(id: number, worker: Worker, failure?: AnyExit): void {
-    const pending = this.pending.get(id)
-    if (!pending?.workers.delete(worker)) return
-    pending.failure ??= failure
-    // Replaying it would only make every later worker fail too.
-    if (failure !== undefined) this.log = this.log.filter((broadcast) => broadcast.id !== id)
-    this.settle(id)
+  acknowledge(id: number, worker: Worker, outcome: AnyExit): void {
+    if (this.pending.get(id)?.workers.delete(worker)) this.conclude(id, outcome)
   }
 
   /** The worker will run no more of them. Its successor replays the log. */
   excuse(worker: Worker): void {
-    for (const id of this.pending.keys()) this.acknowledge(id, worker)
+    for (const [id, { outcome, workers }] of this.pending) {
+      if (workers.delete(worker) && outcome !== undefined) this.conclude(id, outcome)
+    }
   }
 
-  private settle(id: number): void {
-    const { failure, replaces, resume, route, workers } = this.pending.get(id)!
-    if (workers.size > 0) return
+  /** Ends those that are waiting for a worker to start. */
+  failUnassigned(failure: (route: Route) => AnyExit): void {
+    for (const [id, { route, workers }] of this.pending) if (workers.size === 0) this.conclude(id, failure(route))
+  }
+
+  private conclude(id: number, outcome: AnyExit): void {
+    const pending = this.pending.get(id)!
+    if (pending.outcome === undefined || Exit.isSuccess(pending.outcome)) pending.outcome = outcome
+    // Replaying it would only make every later worker fail too.
+    if (Exit.isFailure(outcome)) this.log = this.log.filter((broadcast) => broadcast.id !== id)
+    if (pending.workers.size > 0) return
     this.pending.delete(id)
-    if (replaces && failure === undefined) this.log = this.log.filter((old) => old.task !== route.index || old.id >= id)
-    resume(failure ?? Exit.void)
+    if (pending.replaces && Exit.isSuccess(pending.outcome))
+      this.log = this.log.filter((old) => old.task !== pending.route.index || old.id >= id)
+    pending.resume(pending.outcome)
   }
 }

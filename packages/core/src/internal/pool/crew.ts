@@ -30,6 +30,7 @@ export interface Position {
 export interface Employer {
   readonly retireWithin: number
   initFor(seat: number, lane: number): Omit<Init, "mailbox">
+  hired(worker: Worker): void
   mail(): void
   /** Handles the last mail of a worker, and then fails what it held. Calls `vacated` once its seat can be used again. */
   bury(worker: Worker, loss: Loss, vacated: () => void): void
@@ -61,8 +62,10 @@ export class Crew implements Recipients {
     this.employer = employer
   }
 
+  /** Whether `outage` could apply to any job. */
   get hasOutage(): boolean {
-    return this.backoffs > 0
+    if (this.backoffs === 0) return false
+    return this.outage() !== undefined || this.positions.some(({ backoff, keyed }) => keyed > 0 && backoff?.loss)
   }
 
   laneFor(key: string | number): number {
@@ -91,7 +94,9 @@ export class Crew implements Recipients {
         if (position.worker === undefined && position.backoff === undefined) this.hire(position, index)
       } else {
         this.endBackoff(position)
-        if (position.worker !== undefined) this.retire(position.worker)
+        if (position.worker === undefined) continue
+        position.worker.surplus = true
+        this.retire(position.worker)
       }
     }
   }
@@ -105,11 +110,11 @@ export class Crew implements Recipients {
 
   /** The worker will claim nothing more, so its successor can start while its finalizers run. */
   onRetiring(worker: Worker): void {
-    if (worker.position < this.wanted) this.recycled++
+    if (!worker.surplus) this.recycled++
     worker.phase = "retiring"
     this.positions[worker.position].failures = 0
     this.vacatePosition(worker)
-    const detail = "its finalizers did not end in time"
+    const detail = `its finalizers did not end in ${this.employer.retireWithin} ms. Raise shutdown.drain if they need longer`
     if (worker.verdict === undefined)
       worker.after(this.employer.retireWithin, () => this.kill(worker, { reason: "killed", detail }))
   }
@@ -151,6 +156,7 @@ export class Crew implements Recipients {
     const { worker } = position
     this.takenSeats.add(seat)
     this.workers = [...this.workers, worker]
+    this.employer.hired(worker)
     if (position.lost) this.restarts++
     position.lost = false
     const detail = `it was not ready after ${this.settings.startTimeout} ms. Look for an import or a Layer that hangs, or raise startTimeout`
@@ -219,7 +225,7 @@ export class Crew implements Recipients {
   }
 
   /** Why no worker can take a job from this lane, if none is ready and one has just failed to start. */
-  outage(lane: number): Loss | undefined {
+  outage(lane = 0): Loss | undefined {
     if (lane >= L.SHARED_LANES) return this.positions[lane - L.SHARED_LANES].backoff?.loss
     const { positions, wanted } = this
     const failing = positions

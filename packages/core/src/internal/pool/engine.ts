@@ -6,27 +6,25 @@ import * as Exit from "effect/Exit"
 import * as Latch from "effect/Latch"
 import type * as LogLevel from "effect/LogLevel"
 import * as References from "effect/References"
-import { StartFailed, WorkerLost } from "../../Errors.ts"
-import type { ThreadStats, WorkerStats } from "../../Stats.ts"
+import { StartFailed } from "../../Errors.ts"
+import type { WorkerStats } from "../../Stats.ts"
 import type { Settings, Size } from "../admission/settings.ts"
 import { SETTLED } from "../admission/ticket.ts"
 import { Engine, type PoolKind } from "../engine.ts"
 import type { Host, Loss } from "../platform.ts"
 import { type Route, signatureOf } from "../task.ts"
-import { claimant } from "../transport/lanes.ts"
-import * as L from "../transport/layout.ts"
 import type { Header } from "../transport/mail.ts"
 import { type Init, logLevels } from "../transport/protocol.ts"
-import { vacateSeat } from "../transport/recovery.ts"
 import { Broadcasts } from "./broadcasts.ts"
 import type { AnyExit, Call, CallEngine } from "./call.ts"
 import { Crew, type Employer } from "./crew.ts"
 import { Dispatcher } from "./dispatcher.ts"
+import { bury, failUnservable, lost } from "./losses.ts"
 import { Mailroom } from "./mailroom.ts"
 import { checkSize, type WorkerSettings } from "./options.ts"
 import { Poller } from "./poller.ts"
 import { Reaper } from "./reaper.ts"
-import { abandonSpans } from "./replay.ts"
+import { snapshotOfWorkers } from "./snapshot.ts"
 import type { Worker } from "./worker.ts"
 
 type Timing = Pick<Header, "count" | "startedAt" | "endedAt">
@@ -38,18 +36,19 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
   readonly routes: ReadonlyArray<Route>
   readonly dispatcher: Dispatcher
   readonly crew: Crew
+  readonly reaper: Reaper
   readonly broadcasts: Broadcasts = new Broadcasts()
   /** Completes when the first workers are ready, or one of them has failed. */
   readonly started: Deferred.Deferred<void, StartFailed> = Deferred.makeUnsafe()
+  /** The shutdown's grace is over. */
+  abandoned: boolean = false
   private readonly settings: WorkerSettings
   private readonly mailroom: Mailroom = new Mailroom(this)
   private readonly poller: Poller
-  private readonly reaper: Reaper
   private readonly id: string = `heddle-${Math.random()}`
   private starting: boolean = true
   private startFailure: StartFailed | undefined = undefined
   private expiryIsDue: boolean = false
-  private abandoned: boolean = false
 
   constructor(
     name: string,
@@ -109,7 +108,7 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
   finish(call: Call, exit: AnyExit | undefined, timing?: Timing): void {
     if (call.state === SETTLED) return
     const { admission } = this
-    const settled = call.stopping ? undefined : call.loss ? Exit.fail(this.lost(call.route, call.loss)) : exit
+    const settled = call.stopping ? undefined : call.loss ? lost(call.route, call.loss) : exit
     const outcome =
       settled === undefined ? admission.interruption(call, true) : settled._tag === "Success" ? "completed" : "failed"
     const items = outcome === "completed" ? timing!.count : 1
@@ -130,16 +129,18 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
   }
 
   proceed(): void {
-    const { admission, crew } = this
-    const wanted = admission.open ? admission.workers.count : admission.drained ? 0 : Math.max(1, crew.wanted)
+    const { admission, broadcasts, crew } = this
+    const forCalls = admission.open ? admission.workers.count : admission.drained ? 0 : Math.max(1, crew.wanted)
+    const wanted = forCalls || Math.min(1, broadcasts.pending.size)
     if (wanted !== crew.wanted || crew.unsettled) crew.staff(wanted)
-    if (crew.hasOutage) this.failUnservable()
+    if (crew.hasOutage && failUnservable(this)) return this.proceed()
     this.dispatcher.refill()
     if (this.host.isolated) this.mailroom.feedProcesses()
     if (admission.workers.canExpire && !this.expiryIsDue && !this.starting) this.planExpiry()
     if (this.starting) this.noteStart()
     this.agenda.run()
-    if (admission.drained && crew.workers.length === 0) Latch.openUnsafe(this.terminated)
+    if (admission.drained && crew.workers.length === 0 && broadcasts.pending.size === 0)
+      Latch.openUnsafe(this.terminated)
     this.poller.update()
   }
 
@@ -172,6 +173,7 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
       this.crew.kill(worker, { reason: "killed", detail: "the pool was closed" })
       this.broadcasts.excuse(worker)
     }
+    this.broadcasts.failUnassigned(() => Exit.interrupt())
     for (const call of this.dispatcher.onBoard()) this.finish(call, undefined)
     this.proceed()
   }
@@ -181,23 +183,7 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
   }
 
   override stats(): WorkerStats {
-    const { words } = this.dispatcher
-    const total = (field: number): number => {
-      let sum = 0
-      for (let seat = 0; seat < words[L.SEATS_USED]; seat++) sum += words[L.seatAt(seat) + field] >>> 0
-      return sum
-    }
-    const { recycled, restarts, workers } = this.crew
-    return {
-      ...super.stats(),
-      queuedForks: total(L.FORKS),
-      steals: total(L.STEALS),
-      kills: this.reaper.kills,
-      restarts,
-      recycled,
-      stuck: workers.filter((worker) => worker.phase === "stuck").length,
-      threads: workers.filter((worker) => !worker.isGone).map((worker) => this.describe(worker))
-    }
+    return { ...super.stats(), ...snapshotOfWorkers(this) }
   }
 
   initFor(seat: number, lane: number): Omit<Init, "mailbox"> {
@@ -208,7 +194,7 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
       signature: signatureOf(this.routes),
       board: this.host.isolated ? undefined : this.dispatcher.buffer,
       level: logLevels.indexOf(Context.get(this.context, References.MinimumLogLevel)),
-      replay: this.broadcasts.log,
+      ...this.broadcasts.forNewWorker(),
       seat,
       lane,
       data,
@@ -216,6 +202,10 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
       mostHeap,
       mostTasks
     }
+  }
+
+  hired(worker: Worker): void {
+    this.broadcasts.enlist(worker)
   }
 
   mail(): void {
@@ -227,38 +217,8 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
   }
 
   bury(worker: Worker, loss: Loss, vacated: () => void): void {
-    const { dispatcher, reaper } = this
     this.mailroom.readAll()
-    const helped = dispatcher.callOf(worker.job)
-    const claimed = dispatcher.onBoard().filter((call) => claimant(dispatcher.words, call.entry) === worker.seat)
-    const broadcast = this.broadcasts.routeOf(worker.broadcasting, worker)
-    if (broadcast) this.broadcasts.acknowledge(worker.broadcasting, worker, Exit.fail(this.lost(broadcast, loss)))
-    this.broadcasts.excuse(worker)
-    if (worker.phase === "ready" && !worker.killed && !helped && !broadcast && claimed.length === 0) {
-      this.log(
-        "Warn",
-        `an idle worker was lost: ${loss.detail}`,
-        loss.cause === undefined ? Cause.empty : Cause.die(loss.cause)
-      )
-    }
-    abandonSpans(worker.spans, this.context)
-    if (helped !== undefined) {
-      helped.loss ??= loss
-      reaper.stop(helped)
-    }
-    worker.job = 0
-    vacateSeat(dispatcher.words, worker.seat)
-    // Helpers may still write to this seat's cells, and the call must not end before they have.
-    let unfinished = claimed.length
-    for (const call of claimed) {
-      call.loss ??= loss
-      call.orphaned = true
-      reaper.stop(call, () => {
-        this.finish(call, undefined)
-        if (--unfinished === 0) vacated()
-      })
-    }
-    if (claimed.length === 0) vacated()
+    bury(this, worker, loss, vacated)
   }
 
   startFailed({ cause, detail }: Loss): void {
@@ -270,10 +230,10 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
 
   stuck({ killedFor }: Worker): void {
     const where = killedFor === undefined ? "" : ` in task "${killedFor}"`
-    this.log(
-      "Warn",
-      `a thread is stuck in a native call${where} and has been replaced. Use isolation: "process" for such tasks`
-    )
+    const message = this.host.isolated
+      ? `a process that was killed${where} has not ended, and has been replaced`
+      : `a thread is stuck in a native call${where} and has been replaced. Use isolation: "process" for such tasks`
+    this.log("Warn", message)
   }
 
   log(level: LogLevel.Severity, message: string, cause: Cause.Cause<unknown> = Cause.empty): void {
@@ -283,10 +243,6 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
   private stop(call: Call): void {
     call.stopping = true
     this.reaper.stop(call)
-  }
-
-  private lost(route: Route, loss: Loss): WorkerLost {
-    return new WorkerLost({ executor: this.name, task: route.name, ...loss })
   }
 
   private reportKill({ route }: Call): void {
@@ -309,17 +265,6 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
     this.planExpiry()
   }
 
-  private failUnservable(): void {
-    const calls = [...this.admission.queue.toArray(), ...this.admission.running.toArray()] as Array<Call>
-    for (const call of calls) {
-      const outage = call.state === SETTLED ? undefined : this.crew.outage(call.boardLane)
-      if (outage === undefined || !call.withdraw()) continue
-      const detail = `no worker can start (${outage.detail})`
-      call.deliver(Exit.fail(this.lost(call.route, { reason: "unavailable", detail, cause: outage.cause })))
-      this.admission.settle(call, "failed")
-    }
-  }
-
   private planExpiry(): void {
     if (!this.admission.workers.canExpire) return
     this.expiryIsDue = true
@@ -328,13 +273,5 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
       this.admission.workers.expire()
       this.proceed()
     })
-  }
-
-  private describe(worker: Worker): ThreadStats {
-    const call = this.dispatcher.callOf(worker.job)
-    const busy = call && claimant(this.dispatcher.words, call.entry) === worker.seat ? "running" : "helping"
-    const state =
-      worker.phase === "starting" ? "starting" : call ? busy : worker.phase === "ready" ? "idle" : "stopping"
-    return { id: worker.seat, state, task: call?.route.name }
   }
 }

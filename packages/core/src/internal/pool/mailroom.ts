@@ -45,8 +45,10 @@ export class Mailroom {
 
   /** Sends the next job to each process that is free. */
   feedProcesses(): void {
-    const { crew, dispatcher } = this.engine
+    const { broadcasts, crew, dispatcher } = this.engine
     for (const worker of crew.workers) {
+      // A job would wait behind the broadcast, where it could be neither withdrawn nor stopped.
+      if (broadcasts.awaits(worker)) continue
       while (worker.phase === "ready" && worker.job === 0 && !worker.askedToRetire && !worker.killed) {
         const entry = worker.proxy!.claim()
         if (entry === 0) break
@@ -151,18 +153,9 @@ export class Mailroom {
   }
 
   private broadcastEnded(worker: Worker, id: number, failure: PackedCause | undefined): void {
-    const { broadcasts, crew, routes } = this.engine
-    const replayed = broadcasts.log.find((broadcast) => broadcast.id === id)
+    const { broadcasts } = this.engine
     const route = broadcasts.routeOf(id, worker)
     worker.broadcasting = 0
-    if (route !== undefined)
-      return broadcasts.acknowledge(id, worker, failure && Exit.failCause(unpackCause(failure, route)))
-    if (failure === undefined || replayed === undefined) return
-    const cause = Cause.squash(unpackCause(failure, routes[replayed.task]))
-    crew.kill(worker, {
-      reason: "crash",
-      detail: `replaying the broadcast "${routes[replayed.task].name}" failed`,
-      cause
-    })
+    broadcasts.acknowledge(id, worker, failure ? Exit.failCause(unpackCause(failure, route)) : Exit.void)
   }
 }

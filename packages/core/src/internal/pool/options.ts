@@ -61,13 +61,15 @@ export const resolveWorkers = (options: Options, url: string, workersPerProcesso
   const mostAge = millis("recycle.age", recycle.age ?? Infinity)
   if (mostAge === 0)
     throw new BadOption("recycle.age", "is 0, so no worker would live to run a task; use a longer time")
+  const startTimeout = millis("startTimeout", options.startTimeout ?? 10_000 * Math.ceil(workersPerProcessor))
+  if (startTimeout === 0) throw new BadOption("startTimeout", "is 0, so no worker could start; use a longer time")
   return {
     url,
     data: cloned(options.initialData),
     mostTasks: recycle.tasks === undefined ? Infinity : whole("recycle.tasks", recycle.tasks, 1),
     mostAge,
     mostHeap: recycle.heapMb === undefined ? Infinity : whole("recycle.heapMb", recycle.heapMb, 1) * 2 ** 20,
-    startTimeout: millis("startTimeout", options.startTimeout ?? 10_000 * Math.ceil(workersPerProcessor)),
+    startTimeout,
     forceHandoffs: oneOf("forceHandoffs", options.forceHandoffs ?? false, [true, false])
   }
 }

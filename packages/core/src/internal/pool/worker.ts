@@ -9,6 +9,9 @@ import type { Command, Init } from "../transport/protocol.ts"
 /** `stuck` is killed but not yet ended; the pool has already gone on without it. */
 export type Phase = "starting" | "ready" | "retiring" | "stuck" | "ended"
 
+/** A timer that fell due while the host was busy fires before the news that would have cancelled it is read. */
+const NEWS_MILLIS = 20
+
 export interface WorkerEvents {
   readonly mail: () => void
   readonly ended: (worker: Worker, loss: Loss) => void
@@ -27,6 +30,8 @@ export class Worker {
   phase: Phase = "starting"
   readyAt: number = Infinity
   askedToRetire: boolean = false
+  /** It was asked to retire because the pool had shrunk. */
+  surplus: boolean = false
   killed: boolean = false
   /** Nothing on the board refers to its seat any more. */
   vacated: boolean = false
@@ -86,6 +91,13 @@ export class Worker {
   /** A worker has one timer, for whatever its phase is waiting for. */
   after(millis: number, task?: () => void): void {
     this.cancelTimer?.()
-    this.cancelTimer = task && millis !== Infinity ? this.host.timer(millis, task) : undefined
+    this.cancelTimer = undefined
+    if (task === undefined || millis === Infinity) return
+    const { host } = this
+    const cancel = (this.cancelTimer = host.timer(millis, () =>
+      host.defer(() => {
+        if (this.cancelTimer === cancel) this.cancelTimer = host.timer(NEWS_MILLIS, task)
+      })
+    ))
   }
 }

@@ -65,7 +65,9 @@ export interface Init {
   readonly mailbox: SharedArrayBuffer | undefined
   readonly level: number
   readonly data: unknown
-  /** The broadcasts so far. */
+  /** The broadcasts that other workers have run. A worker that fails one of them has failed to start. */
+  readonly history: ReadonlyArray<Broadcast>
+  /** The later ones, which no worker has run yet. Their senders are told how they end. */
   readonly replay: ReadonlyArray<Broadcast>
   readonly mostTasks: number
   readonly mostHeap: number

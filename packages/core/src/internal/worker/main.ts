@@ -14,6 +14,7 @@ import { ARENA_OFFSET } from "../transport/layout.ts"
 import { Outbox } from "../transport/mail.ts"
 import * as P from "../transport/protocol.ts"
 import { Desk } from "./desk.ts"
+import { catchUp } from "./history.ts"
 import { Loop } from "./loop.ts"
 import { Reporter } from "./reporter.ts"
 import { Runner } from "./runner.ts"
@@ -70,6 +71,11 @@ export const serve = (
       return true
     })
     const loop = new Loop(guest, init, desk, new Runner(guest, init, desk, outbox, reporter), reporter, retire)
-    guest.defer(() => loop.start())
+    run(
+      Effect.match(catchUp(guest, init, desk), {
+        onFailure: ({ cause, task }) => giveUp(`replaying the broadcast "${task}" failed`, cause),
+        onSuccess: () => guest.defer(() => loop.start())
+      })
+    )
   })
 }
