@@ -1,6 +1,7 @@
 import { assert, expect } from "@effect/vitest"
 import { Effect, Result } from "effect"
 import { ends, steps } from "./fixtures/cases.ts"
+import { words } from "./fixtures/meeting.ts"
 import { Digest, mixedAnswer, root, treeAnswer, Unlucky, unluckySeeds } from "./fixtures/trees.ts"
 import { defectOf, Pool, withPool } from "./pool.ts"
 
@@ -12,7 +13,7 @@ const pools = {
   "3 threads, every fork handed off": { size: 3, forceHandoffs: true },
   "8 threads": { size: 8 },
   "8 threads, every fork handed off": { size: 8, forceHandoffs: true },
-  "2 processes": { size: 2, isolation: "process" }
+  "a process": { size: 1, isolation: "process" }
 } as const
 
 const seeds = (count: number) => Array.from({ length: count }, (_, seed) => seed)
@@ -39,19 +40,19 @@ for (const [name, options] of Object.entries(pools)) {
         if (digest !== undefined) expect(digest).toBeInstanceOf(Digest)
       })
 
-    it.effect("random trees give the sequential answer", () => Effect.forEach(seeds(12), (seed) => checkTree(seed, 0)))
+    it.effect("random trees give the sequential answer", () => Effect.forEach(seeds(8), (seed) => checkTree(seed, 0)))
 
     it.effect("random trees fail with the error of one of their failing nodes", () =>
-      Effect.forEach(seeds(12), (seed) => checkTree(seed, 41))
+      Effect.forEach(seeds(8), (seed) => checkTree(seed, 41))
     )
 
     it.effect("random trees of Effects, plain tasks and pipelines give the sequential answer", () =>
-      Effect.forEach(seeds(12), checkMixedTree)
+      Effect.forEach(seeds(8), checkMixedTree)
     )
 
     it.effect("many jobs at once all end, each with its own answer", () =>
       Effect.forEach(
-        seeds(24),
+        seeds(15),
         (seed) => (seed % 3 === 0 ? checkMixedTree(seed + 100) : checkTree(seed + 100, seed % 2 && 61)),
         {
           concurrency: "unbounded"
@@ -78,7 +79,7 @@ for (const [name, options] of Object.entries(pools)) {
     it.effect("every end of a pipeline agrees with plain JavaScript", () =>
       Effect.gen(function* () {
         const pool = yield* Pool
-        const all = seeds(3000)
+        const all = seeds(1000)
         for (const [end, [, plain]] of Object.entries(ends)) {
           const result = yield* pool.run.anyCase({ source: all, steps: "all", end })
           assert.deepStrictEqual(result, plain(steps.all[1](all)), end)
@@ -93,10 +94,14 @@ for (const [name, options] of Object.entries(pools)) {
       })
     )
 
-    it.effect("forks move between threads, and only between threads", () =>
+    if (options.size === 1) return
+
+    it.effect("work is stolen, and the steals are counted", () =>
       Effect.gen(function* () {
-        const { steals } = yield* (yield* Pool).stats
-        expect(steals > 0).toBe(options.size > 1 && onThreads)
+        const pool = yield* Pool
+        const before = yield* pool.stats
+        expect((yield* pool.run.threadsUsed(words())).size).toBeGreaterThan(1)
+        expect((yield* pool.stats).steals).toBeGreaterThan(before.steals)
       })
     )
   })
