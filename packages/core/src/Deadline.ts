@@ -18,19 +18,22 @@ export const within: {
   <A, E, R>(self: Effect.Effect<A, E, R>, duration: Duration.Input): Effect.Effect<A, E | Cause.TimeoutError, R>
 } = dual(2, <A, E, R>(self: Effect.Effect<A, E, R>, duration: Duration.Input) =>
   Effect.withFiber<A, E | Cause.TimeoutError, R>((fiber) => {
-    const limit = Duration.fromInputUnsafe(duration)
-    const deadline = new Deadline(fiber.getRef(Clock.Clock), Duration.toMillis(limit), fiber.getRef(CurrentDeadline))
+    const millis = Duration.toMillis(Duration.fromInputUnsafe(duration))
+    const deadline = new Deadline(fiber.getRef(Clock.Clock), millis, fiber.getRef(CurrentDeadline))
     const timeOut = (): Effect.Effect<never, Cause.TimeoutError> =>
-      Effect.flatMap(stopAll([...(deadline.futures ?? [])], "deadline"), () =>
-        Effect.fail(new Cause.TimeoutError(`The deadline of ${Duration.format(limit)} has passed`))
-      )
+      Effect.flatMap(stopAll([...(deadline.futures ?? [])], "deadline"), () => {
+        const limit = Duration.format(Duration.millis(deadline.limit()))
+        return Effect.fail(new Cause.TimeoutError(`The deadline of ${limit} could not be met`))
+      })
     const left = deadline.remaining()
     if (left === 0) return timeOut()
     const work = Effect.provideService(self, CurrentDeadline, deadline).pipe(
       Effect.asSome,
-      Effect.catch((error): Effect.Effect<Option.Option<A>, E> =>
-        deadline.caused(error) ? Effect.succeedNone : Effect.fail(error)
-      )
+      Effect.catchCause((cause): Effect.Effect<Option.Option<A>, E> => {
+        const errors = cause.reasons.filter(Cause.isFailReason)
+        const timedOut = errors.length > 0 && errors.every(({ error }) => deadline.caused(error))
+        return timedOut && !Cause.hasDies(cause) ? Effect.succeedNone : Effect.failCause(cause)
+      })
     )
     const timer = Effect.map(Effect.sleep(left), (): Option.Option<A> => {
       deadline.markPassed()

@@ -22,7 +22,7 @@ import type { InvalidConfig } from "./Errors.ts"
 import * as Settings from "./internal/admission/settings.ts"
 import { checkOrder, FiberEngine } from "./internal/executor/engine.ts"
 import { type Executor, makeHandle } from "./internal/executor/handle.ts"
-import { checked, oneOf } from "./internal/options.ts"
+import { checked, type Configured, oneOf } from "./internal/options.ts"
 import { type Controls, own, refuseShortLived } from "./internal/owner.ts"
 
 export { AllFailed, InvalidConfig, Rejected } from "./Errors.ts"
@@ -74,9 +74,9 @@ export const layer = <Self>(service: Context.Key<Self, Executor>, options: Optio
 /** `layer` with options from Config: `{ size: Config.Int("DB_SIZE") }`. */
 export const layerConfig = <Self>(
   service: Context.Key<Self, Executor>,
-  options: Config.Wrap<Options>
+  options: Configured<Options>
 ): Layer.Layer<Self, InvalidConfig | Config.ConfigError> =>
-  Layer.unwrap(Effect.map(Config.unwrap<Options>(options), (read) => layer(service, read)))
+  Layer.unwrap(Effect.map(Config.unwrap<Options>(options as Config.Wrap<Options>), (read) => layer(service, read)))
 
 type Rest = Omit<Options, "size" | "strictOrder">
 

@@ -1,5 +1,6 @@
 /** First guesses for a pool's options, to be tuned under load. Bad input throws a `RangeError` that names it. */
 import * as Duration from "effect/Duration"
+import * as Option from "effect/Option"
 
 const atLeast = (name: string, value: number, least: number, inclusive: boolean): number => {
   if (Number.isFinite(value) && (inclusive ? value >= least : value > least)) return value
@@ -8,8 +9,10 @@ const atLeast = (name: string, value: number, least: number, inclusive: boolean)
   )
 }
 
-const seconds = (input: Duration.Input): number =>
-  Number.isNaN(input) ? NaN : Duration.toMillis(Duration.fromInputUnsafe(input)) / 1000
+const seconds = (input: Duration.Input): number => {
+  const parsed = Number.isNaN(input) ? Option.none() : Duration.fromInput(input)
+  return Option.isSome(parsed) ? Duration.toMillis(parsed.value) / 1000 : NaN
+}
 
 /** 100 × 0.5 × 1.1 is 55.00000000000001 in doubles, which must not round up to 56. */
 const roundUp = (value: number): number => Math.ceil(Number(value.toPrecision(12)))

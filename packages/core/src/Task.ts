@@ -58,11 +58,22 @@ type Result<A, E> = Effect.Effect<A, E, any> | Direct<A> | PromiseLike<Direct<A>
 type Value<Ret> = Ret extends Effect.Effect<infer A, any, any> ? A : Awaited<Ret>
 type Needs<Ret> = Exclude<Ret extends Effect.Effect<any, any, infer R> ? R : never, Scope.Scope>
 
+/**
+ * Matches no options. The first overload fixes the return type of a `run` that has no parameters to infer, so it has to
+ * keep the tuples and literals which the second one checks against `success`.
+ */
+type KeepLiterals<P, Ret> = {
+  readonly success: object
+  readonly run: (payload: P, cx: Cx) => Ret
+  readonly "~unmatched": object
+}
+
 /** A task whose `run` gives a value, a Promise or an Effect. Without schemas its types come from `run`. */
 export const make: {
   // The order matters: reversed, `const` leaks into tasks that have no success schema.
-  <Ret extends Result<unknown, E>, P = void, E = never>(
-    options: Common<P, E> & { readonly success?: never; readonly run: (payload: P, cx: Cx) => Ret }
+  <Ret extends Result<unknown, E>, const Literal, P = void, E = never>(
+    options: Common<P, E> &
+      ({ readonly success?: undefined; readonly run: (payload: P, cx: Cx) => Ret } | KeepLiterals<P, Literal>)
   ): Task<P, Value<Ret>, E, Needs<Ret>>
   <S, const Ret extends Result<S, E>, P = void, E = never>(
     options: Common<P, E> & { readonly success: Wire<S>; readonly run: (payload: P, cx: Cx) => Ret }
@@ -71,14 +82,19 @@ export const make: {
   define("call", options, { start: options.run })
 
 /** A task whose `run` gives a Stream, and may read one. `success` and `input` are the schemas of the items. */
-export const stream = <A, P = void, I = never, E = never, R = never>(
-  options: Common<P, E> & {
-    readonly success?: Wire<A>
-    readonly input?: Wire<I>
-    readonly run: (payload: P, cx: StreamCx<I>) => Stream.Stream<A, NoInfer<E>, R>
-  }
-): StreamTask<P, I, A, E, Exclude<R, Scope.Scope>> =>
-  define("stream", options, { start: options.run as (payload: unknown, cx: StreamCx<I>) => unknown })
+export const stream: {
+  <A, P = void, I = never, E = never, R = never>(
+    options: StreamOptions<P, I, A, E, R> & { readonly success?: never }
+  ): StreamTask<P, I, A, E, Exclude<R, Scope.Scope>>
+  <A, P = void, I = never, E = never, R = never>(
+    options: StreamOptions<P, I, NoInfer<A>, E, R> & { readonly success: Wire<A> }
+  ): StreamTask<P, I, A, E, Exclude<R, Scope.Scope>>
+} = (options: StreamOptions<any, any, unknown, any, unknown>) => define("stream", options, { start: options.run })
+
+type StreamOptions<P, I, A, E, R> = Common<P, E> & {
+  readonly input?: Wire<I>
+  readonly run: (payload: P, cx: StreamCx<I>) => Stream.Stream<A, NoInfer<E>, R>
+}
 
 /** Whether a value is a task of any kind. */
 export const isTask = (value: unknown): value is Any => isDefinition(value)

@@ -28,11 +28,26 @@ export class Agenda {
   run(): void {
     if (this.held) return
     this.held = true
-    for (let left = STEPS_PER_TURN; left > 0 && this.done < this.added; left--) {
-      const step = this.steps[this.done]!
-      this.steps[this.done++] = undefined
-      step.advance()
+    try {
+      for (let left = STEPS_PER_TURN; left > 0 && this.done < this.added; left--) {
+        const step = this.steps[this.done]!
+        this.steps[this.done++] = undefined
+        step.advance()
+      }
+    } finally {
+      // A step runs its caller's exit callbacks, and one that throws must not stop the pool for everyone else.
+      this.endTurn()
     }
+  }
+
+  /** Runs nothing until the code that is running now has finished. */
+  hold(): void {
+    if (this.held) return
+    this.held = true
+    queueMicrotask(this.resume)
+  }
+
+  private endTurn(): void {
     if (this.done === this.added) {
       this.done = this.added = 0
       this.held = false
@@ -44,13 +59,6 @@ export class Agenda {
       this.done = 0
     }
     this.dispatcher.scheduleTask(this.resume, 0)
-  }
-
-  /** Runs nothing until the code that is running now has finished. */
-  hold(): void {
-    if (this.held) return
-    this.held = true
-    queueMicrotask(this.resume)
   }
 
   private readonly resume = (): void => {

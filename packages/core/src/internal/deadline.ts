@@ -17,21 +17,31 @@ export class Deadline {
   readonly outer: Deadline | undefined
   /** The unsettled Futures submitted under it. They outlive their submitter, so interrupting that is not enough. */
   futures: Set<unknown> | undefined = undefined
-  private at: number
+  private readonly millis: number
+  private readonly at: number
+  private passed: boolean = false
 
   constructor(clock: Clock.Clock, millis: number, outer: Deadline | undefined) {
     this.clock = clock
     this.outer = outer
+    this.millis = millis
     this.at = millisOn(clock) + millis
   }
 
   remaining(): number {
+    if (this.passed) return 0
     return Math.min(Math.max(0, this.at - millisOn(this.clock)), this.outer?.remaining() ?? Infinity)
+  }
+
+  /** The time that was allowed by whichever deadline is in force: this one, or one around it. */
+  limit(): number {
+    const { outer } = this
+    return outer !== undefined && outer.end() < this.at ? outer.limit() : this.millis
   }
 
   /** Timers round, and may fire just before the clock says so. */
   markPassed(): void {
-    this.at = -Infinity
+    this.passed = true
   }
 
   caused(error: unknown): boolean {
@@ -46,6 +56,10 @@ export class Deadline {
   remove(future: unknown): void {
     this.futures?.delete(future)
     this.outer?.remove(future)
+  }
+
+  private end(): number {
+    return Math.min(this.at, this.outer?.end() ?? Infinity)
   }
 }
 

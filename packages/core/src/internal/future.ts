@@ -31,6 +31,7 @@ export class FutureImpl<A, E> extends Effectable.Class<A, E | Cancelled> {
   cancelledBy: CancelReason | undefined = undefined
   private fiber: Fiber.Fiber<A, E> | undefined = undefined
   private readonly settled: Deferred.Deferred<void> = Deferred.makeUnsafe()
+  private started: boolean = false
   private wasRead: boolean = false
   private readonly membership: Scope.Closeable
   private readonly deadline: Deadline | undefined
@@ -69,7 +70,8 @@ export class FutureImpl<A, E> extends Effectable.Class<A, E | Cancelled> {
     const leave = Effect.suspend(() => {
       if (this.wasRead) return Effect.void
       this.stop("scope")
-      return Effect.flatMap(this.ended, () => this.logIfUnread())
+      // A scope that closed just before it was joined runs this on the very fiber that has yet to start the work.
+      return this.started ? Effect.flatMap(this.ended, () => this.logIfUnread()) : Effect.void
     })
     return Effect.flatMap(Scope.addFinalizer(this.membership, leave), () =>
       Effect.withFiber((parent) => {
@@ -82,7 +84,8 @@ export class FutureImpl<A, E> extends Effectable.Class<A, E | Cancelled> {
           deadline?.markPassed()
           this.stop("deadline")
         })
-        this.fiber = fork(effect)
+        this.started = true
+        this.fiber = fork(this.cancelledBy === undefined ? effect : Effect.interrupt)
         this.fiber.addObserver((exit) => {
           timer?.interruptUnsafe()
           this.settle(exit)
@@ -98,6 +101,8 @@ export class FutureImpl<A, E> extends Effectable.Class<A, E | Cancelled> {
   private settle(exit: Exit.Exit<A, E>): void {
     this.fiber = undefined
     this.deadline?.remove(this)
+    // The task had failed by itself before the scope closed, so its failure is still to be logged.
+    if (this.cancelledBy === "scope" && Exit.hasFails(exit)) this.cancelledBy = undefined
     if (this.deadline?.caused(rejectionIn(exit))) this.cancelledBy ??= "deadline"
     if (Exit.isFailure(exit) && Cause.hasInterruptsOnly(exit.cause)) this.cancelledBy ??= "interrupted"
     if (this.cancelledBy === undefined) {
@@ -106,7 +111,8 @@ export class FutureImpl<A, E> extends Effectable.Class<A, E | Cancelled> {
       const cancelled = new Cancelled({ reason: this.cancelledBy })
       if (this.cancelledBy === "deadline") blame(cancelled, this.deadline)
       const defects = Exit.isFailure(exit) ? exit.cause.reasons.filter(Cause.isDieReason) : []
-      this.exit = Exit.failCause(Cause.fromReasons([Cause.makeFailReason(cancelled), ...defects]))
+      // Beside `Cancelled`, a defect would be swallowed by any reader that recovers from the cancellation.
+      this.exit = defects.length > 0 ? Exit.failCause(Cause.fromReasons<never>(defects)) : Exit.fail(cancelled)
     }
     if (!this.isWorthLogging()) this.release()
   }

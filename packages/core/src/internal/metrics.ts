@@ -58,13 +58,18 @@ const workerPools: ReadonlyArray<Series> = [
 /** Returns the function that removes them again. */
 export const exposeMetrics = (engine: Engine, pool: string): (() => void) => {
   const all = engine.kind === "executor" ? everyPool : [...everyPool, ...workerPools]
-  // A scrape reads the series in order, and must see one snapshot. A series read twice begins the next.
-  let snapshot: WorkerStats | undefined
-  let lastRead = Infinity
+  // A scrape reads every series in order without yielding, and must see one snapshot. Any other read gets its own.
+  let scrape: WorkerStats | undefined
+  let expected = 0
   const statsFor = (index: number): WorkerStats => {
-    if (index !== lastRead + 1) snapshot = engine.stats() as WorkerStats
-    lastRead = index
-    return snapshot!
+    if (index === 0) {
+      scrape = engine.stats() as WorkerStats
+      queueMicrotask(() => (scrape = undefined))
+    } else if (index !== expected) {
+      scrape = undefined
+    }
+    expected = index + 1
+    return scrape ?? (engine.stats() as WorkerStats)
   }
   const registrations = all.map(([name, description, read, labels], index) => {
     const options = { description, attributes: { pool, ...labels } }

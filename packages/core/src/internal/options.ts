@@ -1,9 +1,17 @@
 /** Checks for single options. Each throws a `BadOption` that names the remedy; `checked` makes it a typed failure. */
+import type * as Config from "effect/Config"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import { format } from "effect/Formatter"
 import * as Option from "effect/Option"
 import { InvalidConfig } from "../Errors.ts"
+
+type Group = { readonly core: number } | { readonly drain?: unknown }
+
+/** Like `Config.Wrap`, which does not look inside an option that is a number or an object, as `size` is. */
+export type Configured<Options> = Config.Config<Options> | Fields<Options>
+type Fields<T> = { readonly [K in keyof T]: Config.Config<T[K]> | Nested<T[K]> }
+type Nested<T> = T extends object ? (T extends Group ? Fields<T> : never) : never
 
 export class BadOption extends Error {
   readonly option: string

@@ -24,7 +24,7 @@ export class Admission {
   readonly workers: Workers
   readonly queue: Queue = new Queue()
   readonly running: Line<Ticket> = new Line()
-  private readonly waiters: Line<Ticket> = new Line()
+  readonly waiters: Line<Ticket> = new Line()
   private readonly latency: Latency = new Latency()
   private readonly now: () => number
   /** Running tasks with an unsettled submission to this same pool. */

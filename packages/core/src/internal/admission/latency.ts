@@ -49,6 +49,8 @@ export class Latency {
   }
 
   percentiles(now: number, which: "queueWait" | "runTime"): Percentiles {
+    // Otherwise sampling ends only when a task is timed, which on a pool that has gone quiet can take hours.
+    if (Math.floor(now / SLICE_MILLIS) > this.period) this.recorded = 0
     const recent = this.slices.filter((slice) => slice.period > Math.floor(now / SLICE_MILLIS) - SLICES)
     const upTo = new Float64Array(BUCKETS)
     let total = 0

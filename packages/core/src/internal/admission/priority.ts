@@ -1,6 +1,6 @@
 import { oneOf } from "../options.ts"
 
-/** Which waiting task starts first. A task is passed over at most 8 times in a row once it heads its own priority. */
+/** Which waiting task starts first. A task is passed over at most 9 times in a row once it heads its own priority. */
 export type Priority = "high" | "normal" | "low"
 
 const priorities: ReadonlyArray<Priority> = ["high", "normal", "low"]

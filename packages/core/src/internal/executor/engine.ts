@@ -64,13 +64,16 @@ export class FiberEngine extends Engine implements JobEngine {
       }
       this.admission.submit(job)
       this.proceed()
-      return Effect.suspend(() => job.cancel())
+      return Effect.suspend(() => job.cancel() as Effect.Effect<void>)
     })
   }
 
   proceed(): void {
-    this.agenda.run()
-    if (this.admission.drained) Latch.openUnsafe(this.terminated)
+    try {
+      this.agenda.run()
+    } finally {
+      if (this.admission.drained) Latch.openUnsafe(this.terminated)
+    }
   }
 
   interruptRunning(): void {

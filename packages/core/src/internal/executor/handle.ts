@@ -38,7 +38,10 @@ export interface Executor {
   ) => Effect.Effect<void, Rejected, Exclude<R, Scope>>
   /** One Exit for each task, in input order. It waits for room. Tasks that the timeout stopped hold `TimeoutError`. */
   readonly invokeAll: {
-    <const T extends Iterable<AnyTask>>(tasks: T): Effect.Effect<Exits<T, Rejected>, never, Needs<Each<T>>>
+    <const T extends Iterable<AnyTask>>(
+      tasks: T,
+      options?: CallOptions & { readonly timeout?: undefined }
+    ): Effect.Effect<Exits<T, Rejected>, never, Needs<Each<T>>>
     <const T extends Iterable<AnyTask>>(
       tasks: T,
       options: CallOptions & { readonly timeout?: Duration.Input | undefined }
@@ -63,7 +66,8 @@ const execute = (engine: FiberEngine, task: AnyTask, options?: CallOptions): Eff
       const report = (cause: Cause.Cause<Rejected>): Effect.Effect<void> => {
         if (!accepted) return Effect.sync(() => resume(Exit.failCause(cause)))
         if (Cause.hasInterruptsOnly(cause)) return Effect.void
-        return Effect.logError(`Pool "${engine.name}": a task given to execute failed`, cause)
+        const which = options?.name === undefined ? "a task" : `task "${options.name}"`
+        return Effect.logError(`Pool "${engine.name}": ${which} given to execute failed`, cause)
       }
       const fiber = engine
         .call(task, options, { admitted, detached: true })

@@ -13,10 +13,16 @@ import { CurrentTask, type RunningTask } from "./currentTask.ts"
 
 export type AnyEffect = Effect.Effect<unknown, unknown, unknown>
 
+type AnyExit = Exit.Exit<unknown, unknown>
+
 export interface JobEngine extends Engine {
   readonly pace: Pace
   readonly registry: Registry
 }
+
+/** Interrupting a task interrupts those nested in it on the same stack, which thousands of levels would overflow. */
+const MOST_NESTED_INTERRUPTS = 64
+let nestedInterrupts = 0
 
 /** One task on an executor. It runs on a fiber and in a Scope of its own, while its caller is suspended. */
 export class Job extends Ticket implements RunningTask {
@@ -45,7 +51,9 @@ export class Job extends Ticket implements RunningTask {
     this.deadline = caller.getRef(CurrentDeadline)
     this.outer = caller.getRef(CurrentTask)
     for (let outer = this.outer; outer !== undefined && this.parent === undefined; outer = outer.outer) {
-      if (outer instanceof Job && outer.engine === engine && outer.state === RUNNING) this.parent = outer
+      if (!(outer instanceof Job)) continue
+      if (outer.engine === engine && outer.state === RUNNING) this.parent = outer
+      else if (outer.detached) break
     }
   }
 
@@ -94,24 +102,34 @@ export class Job extends Ticket implements RunningTask {
 
   interrupt(): void {
     this.stopping = true
-    this.fiber?.interruptUnsafe()
+    if (nestedInterrupts >= MOST_NESTED_INTERRUPTS) return queueMicrotask(() => this.interrupt())
+    nestedInterrupts++
+    try {
+      this.fiber?.interruptUnsafe()
+    } finally {
+      nestedInterrupts--
+    }
   }
 
-  /** The caller has been interrupted. The Effect ends when the task has, and gives up only its finalizers' defects. */
-  cancel(): Effect.Effect<void> {
-    if (this.state === SETTLED) return Effect.void
-    const { admission, agenda } = this.engine
-    // Its siblings are probably about to be interrupted too, and must not start in the slot that it frees.
-    if (admission.queue.size > 0) agenda.hold()
-    if (!this.launched) {
-      this.resume = undefined
-      admission.settle(this, admission.interruption(this, false))
-      this.engine.proceed()
-      return Effect.void
-    }
+  /**
+   * The caller has been interrupted. The Effect ends when the task has. It fails with the defects of a task that it
+   * stopped, or with the failure of one that had ended already, which would otherwise be lost on its way to the caller.
+   */
+  cancel(): Effect.Effect<void, unknown> {
+    // All in one step: a fiber may yield between two, and the task may end meanwhile.
     return Effect.callback((resume) => {
+      if (this.state === SETTLED) return resume(this.launched ? Effect.asVoid(this.outcome as AnyExit) : Effect.void)
+      const { admission, agenda } = this.engine
+      // Its siblings are probably about to be interrupted too, and must not start in the slot that it frees.
+      if (admission.queue.size + admission.waiters.size > 0) agenda.hold()
+      if (!this.launched) {
+        this.resume = undefined
+        admission.settle(this, admission.interruption(this, false))
+        this.engine.proceed()
+        return resume(Effect.void)
+      }
       this.resume = (outcome) => {
-        const exit = outcome as Exit.Exit<unknown, unknown>
+        const exit = outcome as AnyExit
         const defects = Exit.isFailure(exit) ? exit.cause.reasons.filter(Cause.isDieReason) : []
         resume(defects.length > 0 ? Effect.failCause(Cause.fromReasons<never>(defects)) : Effect.void)
       }
@@ -135,7 +153,7 @@ export class Job extends Ticket implements RunningTask {
     })
   }
 
-  private finish(exit: Exit.Exit<unknown, unknown>): void {
+  private finish(exit: AnyExit): void {
     const { admission } = this.engine
     this.deliver(exit)
     const interrupted = exit._tag === "Failure" && Cause.hasInterruptsOnly(exit.cause)
