@@ -80,6 +80,21 @@ describe("Deadline.within", () => {
     })
   )
 
+  it.effect("is a timeout, not AllFailed, when it ends the inputs of a race", () =>
+    Effect.gen(function* () {
+      const db = yield* pool({ size: 1 })
+      yield* db.submit(Effect.sleep(100))
+      const queued = db.invokeAny([Effect.void, Effect.void])
+      const submitted = Effect.flatMap(db.submit(Effect.never), (late) =>
+        Future.anySuccessful([Effect.fail("no"), late])
+      )
+      for (const race of [queued, submitted]) {
+        expect(yield* timed(outcome(Deadline.within(race, 100)))).toEqual(["TimeoutError", 100])
+      }
+      expect(yield* outcome(Deadline.within(db.invokeAny([Effect.fail("no")]), 100))).toBe("AllFailed")
+    })
+  )
+
   it.effect("does not reach a task given to execute", () =>
     Effect.gen(function* () {
       const db = yield* pool({ size: 1 })

@@ -4,6 +4,7 @@ import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import { AllFailed } from "../Errors.ts"
+import { blame, CurrentDeadline } from "./deadline.ts"
 import { isFuture, stopAll } from "./future.ts"
 
 export const settleAll = <A, E, R>(
@@ -32,7 +33,12 @@ export const firstSuccess = <A, E, R>(
 ): Effect.Effect<A, AllFailed<E>, R> =>
   Effect.suspend(() => {
     const causes = new Array<Cause.Cause<E>>(effects.length)
-    const allFailed = (): Effect.Effect<never, AllFailed<E>> => Effect.fail(new AllFailed({ causes }))
+    const allFailed = (): Effect.Effect<never, AllFailed<E>> =>
+      Effect.flatMap(CurrentDeadline, (deadline) => {
+        const error = new AllFailed({ causes })
+        // An input that the deadline ended might have succeeded, so this is the deadline showing itself.
+        return Effect.fail(error.errors.some((each) => deadline?.caused(each)) ? blame(error, deadline) : error)
+      })
     if (effects.length === 0) return allFailed()
     let unused = Math.min(concurrency, effects.length)
     const tryFrom = (i: number): Effect.Effect<A, E, R> =>
