@@ -245,6 +245,9 @@ importers:
       '@effect/platform-node':
         specifier: 'catalog:'
         version: 4.2.3(effect@4.2.3)(redis@6.4.0)
+      '@effect/sql-sqlite-node':
+        specifier: 'catalog:'
+        version: 4.2.3(effect@4.2.3)
       '@heddle/core':
         specifier: workspace:*
         version: link:../core
@@ -308,12 +311,22 @@ importers:
       '@heddle/node':
         specifier: workspace:*
         version: link:../node
+      '@types/pngjs':
+        specifier: ^6.0.5
+        version: 6.0.5
       effect:
         specifier: 'catalog:'
         version: 4.2.3
       fastify:
         specifier: ^5.12.10
         version: 5.12.10
+      pngjs:
+        specifier: ^7.0.0
+        version: 7.0.0
+    devDependencies:
+      playwright-core:
+        specifier: ^1.66.1
+        version: 1.66.1
 
   packages/node:
     dependencies:
@@ -342,9 +355,6 @@ importers:
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
-      playwright-core:
-        specifier: ^1.66.1
-        version: 1.66.1
       tsx:
         specifier: ^4.23.18
         version: 4.23.18
@@ -1089,6 +1099,9 @@ packages:
   '@types/node@22.20.8':
     resolution: {integrity: sha512-HIbu2jGjtyPQptTmB/D/rtGXwdz5ZRxQ9AkMJCT/t7jNNg/+91X+pOBGV9/PC1Qt78QXrnptUfkssoDQyWgsAA==}
 
+  '@types/pngjs@6.0.5':
+    resolution: {integrity: sha512-0k5eKfrA83JOZPppLtS2C7OUtyNAl2wKNxfyYl9Q5g9lPkgBl/9hNyAu6HuEH2J4XmIv2znEpkDd0SaZVxW6iQ==}
+
   '@types/ws@8.18.2':
     resolution: {integrity: sha512-67MQl+fpWKVTT1NYdnmo3U4sc/xPo/zQBncVnI74qmQa0z/b+1g6iYqNmGCPbxO+zz2aklb08a0oHfegiVd0/w==}
 
@@ -1520,6 +1533,10 @@ packages:
     resolution: {integrity: sha512-lP5efAl+gYWinAxY57w9Nmrx84KG5xTxwNkMp+wygEFVXHLLjSIoVqRqW0DgJlLcTdr4qOKjyiyMb3tLHxJBAg==}
     engines: {node: '>=20'}
     hasBin: true
+
+  pngjs@7.0.0:
+    resolution: {integrity: sha512-LKWqWJRhstyYo9pGvgor/ivk2w94eSjE3RGVuzLGlr3NmD8bf7RcYGze1mNdEHRP6TRP6rMuDHk5t44hnTRyow==}
+    engines: {node: '>=14.19.0'}
 
   poolifier@6.1.1:
     resolution: {integrity: sha512-Sm+e+aGHQfHJWNsB8fBI6DXYbezrRxv1bBs5GlGJ5iCLttM4x4lOHTbNGvscIz6oc72yVWi/IgNoMYr2JYuzow==}
@@ -2179,6 +2196,10 @@ snapshots:
     dependencies:
       undici-types: 6.21.0
 
+  '@types/pngjs@6.0.5':
+    dependencies:
+      '@types/node': 22.20.8
+
   '@types/ws@8.18.2':
     dependencies:
       '@types/node': 22.20.8
@@ -2548,6 +2569,8 @@ snapshots:
       '@napi-rs/nice': 1.1.1
 
   playwright-core@1.66.1: {}
+
+  pngjs@7.0.0: {}
 
   poolifier@6.1.1: {}
 

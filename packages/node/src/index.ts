@@ -1,1 +1,2 @@
 export * as NodeWorkerPool from "./NodeWorkerPool.ts"
+export * as StallDetector from "./StallDetector.ts"

@@ -1,0 +1,1 @@
+export * as ClusterWorkerPool from "./ClusterWorkerPool.ts"

@@ -1,0 +1,146 @@
+import { WorkerLost, type WorkerPool } from "@heddle/core"
+import * as Platform from "@heddle/core/Platform"
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import * as Hash from "effect/Hash"
+import * as References from "effect/References"
+import * as Schedule from "effect/Schedule"
+import { deserialize, serialize } from "../serialize.ts"
+import { fingerprintOf } from "./contract.ts"
+import { CurrentDelivery, Delivery } from "./delivery.ts"
+import { REFRESH_MILLIS } from "./membership.ts"
+import * as Protocol from "./protocol.ts"
+
+/** Enough entities that every runner has some, and few enough that they stay resident. */
+const ENTITIES = 1024
+
+/** Quick at first, since another runner may have room, and then slow enough not to burden a full cluster. */
+const backoff = Schedule.jittered(Schedule.min([Schedule.exponential(1, 1.5), Schedule.spaced(50)]))
+const again = Symbol("try again")
+
+type Entities = Effect.Success<typeof Protocol.PoolEntity.client>
+type Outcome = Effect.Effect<unknown, unknown>
+
+interface Policy {
+  readonly secret: Protocol.Secret
+  readonly patience: number
+  readonly tries: number
+}
+
+interface Call {
+  readonly route: Platform.Route
+  readonly payload: Uint8Array
+  readonly options: Protocol.Request["options"]
+  lostRunners: number
+  /** When there was last a sign that a runner could take it. */
+  hopefulAt: number
+}
+
+/** Takes calls to runners: to one that has room, and to another if that one is full or goes away. */
+export class Caller {
+  readonly counters: Record<keyof Protocol.Counters, number> = { steals: 0, kills: 0, restarts: 0, recycled: 0 }
+  /** What to blame if no runner answers. */
+  outage: string = ""
+  /** Entities whose runner has just finished a call, and so has room for another. Cluster itself ignores load. */
+  private readonly vacant: Array<string> = []
+  private lastAnswerAt: number = -Infinity
+  private readonly engine: Platform.FiberEngine
+  private readonly fingerprints: ReadonlyArray<string>
+  private readonly entities: Entities
+  private readonly policy: Policy
+
+  constructor(engine: Platform.FiberEngine, routes: ReadonlyArray<Platform.Route>, entities: Entities, policy: Policy) {
+    this.engine = engine
+    this.fingerprints = routes.map(fingerprintOf)
+    this.entities = entities
+    this.policy = policy
+  }
+
+  /** Captures the payload now, or throws. The Effect makes the call. */
+  prepare(route: Platform.Route, value: unknown, { key, priority }: WorkerPool.CallOptions = {}): Outcome {
+    let payload: Uint8Array
+    try {
+      payload = Protocol.withinLimit(serialize(route.payload.encode(value)))
+    } catch (problem) {
+      throw Platform.cannotCross(route, "payload", problem)
+    }
+    return this.attempt({
+      route,
+      payload,
+      options: { key, priority },
+      lostRunners: 0,
+      hopefulAt: performance.now()
+    }).pipe(
+      Effect.retry({ schedule: backoff, while: (error) => error === again }),
+      Effect.provideService(Clock.Clock, Platform.realClock)
+    )
+  }
+
+  private attempt(call: Call): Outcome {
+    return Effect.withFiber((fiber) => {
+      const { options, payload, route } = call
+      const deadline = fiber.getRef(Platform.CurrentDeadline)
+      const id = this.entityFor(options.key)
+      const delivery = new Delivery()
+      const request: Protocol.Request = {
+        version: Protocol.VERSION,
+        task: route.name,
+        fingerprint: this.fingerprints[route.index],
+        payload,
+        options,
+        millisLeft: deadline?.remaining() ?? Infinity,
+        annotations: Platform.toPortable(fiber.getRef(References.CurrentLogAnnotations))
+      }
+      return Effect.flatMap(this.deliver(id, serialize(request), delivery), (reply): Outcome => {
+        if (reply === undefined) return this.unanswered(call, delivery)
+        this.lastAnswerAt = performance.now()
+        for (const [name, count] of Object.entries(reply.counters ?? {}))
+          this.counters[name as keyof Protocol.Counters] += count
+        if (reply.type === "elsewhere") return Effect.fail(again)
+        if (options.key === undefined && this.vacant.length < ENTITIES) this.vacant.push(id)
+        if (reply.type === "value") return Effect.succeed(route.success.decode(reply.value))
+        if (reply.type === "failure") return Effect.failCause(Platform.unpackCause(reply.cause, route))
+        if (reply.type === "expired") return Effect.fail(this.engine.rejected("expired", deadline))
+        return reply.type === "lost" ? this.lose(call, reply) : Effect.die(route.defect(reply.problem))
+      })
+    })
+  }
+
+  private entityFor(key: string | number | undefined): string {
+    if (key !== undefined) return String(Math.abs(Hash.string(String(key))) % ENTITIES)
+    return this.vacant.pop() ?? String(Math.floor(Math.random() * ENTITIES))
+  }
+
+  /** Gives nothing if the call found no runner, or lost the one that it found. */
+  private deliver(id: string, request: Uint8Array, delivery: Delivery): Effect.Effect<Protocol.Reply | undefined> {
+    const unrouted = Effect.flatMap(Effect.sleep(REFRESH_MILLIS), () =>
+      delivery.routed ? Effect.never : Effect.undefined
+    )
+    return this.entities(id)
+      .Run({ request, signature: Protocol.sign(this.policy.secret, request) })
+      .pipe(
+        Effect.provideService(CurrentDelivery, delivery),
+        Effect.map((reply) => deserialize(reply) as Protocol.Reply),
+        Effect.raceFirst(unrouted),
+        Effect.catchCause((cause) => {
+          const isBug = cause.reasons.some((reason) => reason._tag === "Die" && reason.defect !== delivery)
+          return isBug ? Effect.orDie(Effect.failCause(cause)) : Effect.undefined
+        })
+      )
+  }
+
+  private unanswered(call: Call, delivery: Delivery): Outcome {
+    const { patience, tries } = this.policy
+    if (delivery.lostRunner) {
+      call.hopefulAt = performance.now()
+      if (++call.lostRunners === tries)
+        return this.lose(call, { reason: "crash", detail: `${tries} runners went away while they had it` })
+    }
+    if (performance.now() - Math.max(call.hopefulAt, this.lastAnswerAt) < patience) return Effect.fail(again)
+    return this.lose(call, { reason: "unavailable", detail: `${this.outage}, after ${patience} ms` })
+  }
+
+  private lose({ route }: Call, { code, detail, reason }: Pick<WorkerLost, "reason" | "code" | "detail">): Outcome {
+    return Effect.fail(new WorkerLost({ executor: route.pool, task: route.name, reason, code, detail }))
+  }
+}

@@ -1,0 +1,102 @@
+import type { InvalidConfig, StartFailed, TaskSet, WorkerPool } from "@heddle/core"
+import * as Platform from "@heddle/core/Platform"
+import * as Clock from "effect/Clock"
+import * as RunnerHealth from "effect/cluster/RunnerHealth"
+import * as RunnerStorage from "effect/cluster/RunnerStorage"
+import * as Sharding from "effect/cluster/Sharding"
+import * as Context from "effect/Context"
+import type * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
+import * as Schedule from "effect/Schedule"
+import type * as Scope from "effect/Scope"
+import * as Stream from "effect/Stream"
+import { Caller } from "./caller.ts"
+import { checkTasks } from "./contract.ts"
+import { reportingRunners } from "./delivery.ts"
+import { joining, membershipLayer, REFRESH_MILLIS } from "./membership.ts"
+import { resolveShared, type SharedOptions } from "./options.ts"
+import { PoolEntity } from "./protocol.ts"
+
+/** A client's options. Its size is the room that the runners have; calls beyond that wait in its queue. */
+export interface ClientOptions
+  extends SharedOptions, Pick<WorkerPool.Options, "queue" | "whenFull" | "shutdown" | "allowShortLived"> {
+  /** How long a call waits while no runner answers. Default 10 seconds. */
+  readonly unavailableAfter?: Duration.Input | undefined
+  /** How many runners may die under one call before it fails. Default 3. */
+  readonly tries?: number | undefined
+}
+
+const optionNames: ReadonlyArray<keyof ClientOptions> = [
+  "storage",
+  "secret",
+  "unavailableAfter",
+  "tries",
+  "queue",
+  "whenFull",
+  "shutdown",
+  "allowShortLived"
+]
+
+const unsupported = (route: Platform.Route): Effect.Effect<never> =>
+  Effect.die(route.defect("a cluster has no broadcast or streams"))
+
+/** An executor whose size follows the runners, and whose tasks are remote calls. */
+export const makeClient = (
+  name: string,
+  taskSet: TaskSet.TaskSet,
+  options: ClientOptions
+): Effect.Effect<Platform.Backend, InvalidConfig | StartFailed, Scope.Scope> =>
+  Effect.gen(function* () {
+    const routes = Platform.routesOf(name, taskSet.tasks)
+    const { settings, storage, ...policy } = yield* Platform.checked(name, () => {
+      checkTasks(routes)
+      Platform.onlyKeys("", options, optionNames)
+      Platform.oneOf("whenFull", options.whenFull ?? "reject", ["reject", "wait", "dropOldest"])
+      return {
+        ...resolveShared(options),
+        settings: Platform.resolveSettings({ ...options, size: 1 }, optionNames),
+        patience: Platform.millis("unavailableAfter", options.unavailableAfter ?? 10_000),
+        tries: Platform.whole("tries", options.tries ?? 3, 1)
+      }
+    })
+    yield* Platform.refuseShortLived(name, options.allowShortLived)
+    const sharding = Sharding.layer.pipe(
+      Layer.provide([reportingRunners, RunnerHealth.layerNoop]),
+      Layer.provideMerge(membershipLayer(name, storage, { runnerAddress: Option.none() }))
+    )
+    const services = yield* joining(name, storage, Layer.build(Layer.fresh(sharding)))
+    const entity = yield* Effect.provideContext(PoolEntity.client, services)
+    const engine = new Platform.FiberEngine(name, settings, false, yield* Effect.context<never>())
+    const controls = yield* Platform.own(engine, Platform.realClock)
+    const caller = new Caller(engine, routes, entity, policy)
+
+    const followRunners = Context.get(services, RunnerStorage.RunnerStorage).getRunners.pipe(
+      Effect.timeout("3 seconds"),
+      Effect.flatMap((runners) => {
+        const room = runners.reduce((sum, [runner, healthy]) => sum + (healthy ? runner.weight : 0), 0)
+        caller.outage = room === 0 ? "no runner is registered" : "no runner answers"
+        return room === 0 || room === engine.admission.settings.max ? Effect.void : controls.resize(room)
+      }),
+      Effect.catchCause(() => Effect.sync(() => void (caller.outage = "the cluster's database cannot be reached")))
+    )
+    yield* followRunners
+    yield* Effect.forkScoped(Effect.repeat(followRunners, Schedule.spaced(REFRESH_MILLIS)))
+
+    return {
+      name,
+      routes,
+      stats: Effect.sync(() => ({ ...engine.stats(), ...caller.counters, queuedForks: 0, stuck: 0, threads: [] })),
+      get bulkWindow() {
+        return engine.bulkWindow
+      },
+      call: (route, payload, call, manner) =>
+        Effect.suspend(() =>
+          engine.call(caller.prepare(route, payload, call), { priority: call?.priority, name: route.name }, manner)
+        ) as Effect.Effect<unknown, unknown>,
+      stream: (route) => Stream.fromEffect(unsupported(route)),
+      broadcast: unsupported,
+      rejected: (reason) => engine.rejected(reason)
+    } satisfies Platform.Backend
+  }).pipe(Effect.provideService(Clock.Clock, Platform.realClock))

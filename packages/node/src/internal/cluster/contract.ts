@@ -1,0 +1,52 @@
+/** Which tasks a cluster can serve, and how a client and a runner know that they mean the same task. */
+import { BadOption, nodesOf, type Route } from "@heddle/core/Platform"
+import * as Schema from "effect/Schema"
+import type * as SchemaAST from "effect/SchemaAST"
+import * as SharedMemory from "effect/workers/SharedMemory"
+import { createHash } from "node:crypto"
+
+const jsonLinkOf = (ast: SchemaAST.AST): unknown =>
+  "typeParameters" in ast && ast.typeParameters.length > 0
+    ? undefined
+    : (ast.annotations?.toCodecJson as ((parameters: []) => unknown) | undefined)?.([])
+
+/** Effect marks shared and transferred values alike, with this one link. */
+const staysInMemory = jsonLinkOf(SharedMemory.schema(Uint8Array).ast)
+
+const schemasOf = ({ definition: { error, payload, success } }: Route): Array<Schema.Constraint | undefined> => [
+  payload,
+  success,
+  error
+]
+
+const problemOf = (route: Route): string | undefined => {
+  const { idempotent, kind, payload, success } = route.definition
+  if (kind === "stream") return "is a stream task, which a cluster cannot serve; move it to a local pool"
+  if (payload === undefined || success === undefined)
+    return "needs payload and success schemas; Schema.Void is one for no value"
+  const nodes = schemasOf(route).flatMap((schema) => (schema === undefined ? [] : nodesOf(schema.ast)))
+  if (nodes.some((node) => jsonLinkOf(node) === staysInMemory)) {
+    return "uses shared or transferred memory, which cannot leave its machine; use a schema that copies"
+  }
+  return idempotent === true ? undefined : "may be delivered twice; declare idempotent: true if that does no harm"
+}
+
+/** Throws a `BadOption` that names every task that cannot be served. */
+export const checkTasks = (routes: ReadonlyArray<Route>): void => {
+  const problems = routes.flatMap((route) => {
+    const problem = problemOf(route)
+    return problem === undefined ? [] : [`"${route.name}" ${problem}`]
+  })
+  if (problems.length > 0) throw new BadOption("tasks", `cannot run on a cluster: ${problems.join(". ")}`)
+}
+
+/** JSON Schema gives the structure, and the nodes tell apart what it would not, such as a Date and a string. */
+const describe = (schema: Schema.Constraint): unknown => [
+  Schema.toJsonSchemaDocument(schema),
+  nodesOf(schema.ast).map((node) => [node._tag, node.annotations?.expected])
+]
+
+export const fingerprintOf = (route: Route): string =>
+  createHash("sha256")
+    .update(JSON.stringify(schemasOf(route).map((schema) => schema && describe(schema))))
+    .digest("base64url")

@@ -1,0 +1,34 @@
+import { BadOption, onlyKeys } from "@heddle/core/Platform"
+import * as Redacted from "effect/Redacted"
+import type { Secret } from "./protocol.ts"
+
+/** Where runners and clients find each other. No task or result is stored there. */
+export type Storage = { readonly sqlite: string } | { readonly postgres: string | Redacted.Redacted<string> }
+
+/** The options that runners and clients share. They must agree. */
+export interface SharedOptions {
+  /** Default: the SQLite file `heddle-cluster.db` in the working directory, which serves one host. */
+  readonly storage?: Storage | undefined
+  /** Signs each call. At least 16 characters; required of a runner that listens beyond the loopback interface. */
+  readonly secret?: string | Redacted.Redacted<string> | undefined
+}
+
+const LEAST_SECRET_LENGTH = 16
+
+export const redacted = (text: string | Redacted.Redacted<string>): Redacted.Redacted<string> =>
+  Redacted.isRedacted(text) ? text : Redacted.make(text)
+
+export const resolveShared = ({
+  secret,
+  storage = { sqlite: "heddle-cluster.db" }
+}: SharedOptions): { readonly storage: Storage; readonly secret: Secret } => {
+  const [location, ...more] = typeof storage === "object" && storage !== null ? Object.values(storage) : []
+  if (!location || more.length > 0)
+    throw new BadOption("storage", "must be either { sqlite: path } or { postgres: url }")
+  onlyKeys("storage", storage, ["sqlite", "postgres"])
+  if (secret === undefined) return { storage, secret }
+  if (!(Redacted.value(redacted(secret))?.length >= LEAST_SECRET_LENGTH)) {
+    throw new BadOption("secret", `is too short; use at least ${LEAST_SECRET_LENGTH} random characters`)
+  }
+  return { storage, secret: redacted(secret) }
+}

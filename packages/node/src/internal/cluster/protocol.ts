@@ -1,0 +1,60 @@
+import type { LossReason, WorkerPool } from "@heddle/core"
+import type { PackedCause, Portable } from "@heddle/core/Platform"
+import * as Entity from "effect/cluster/Entity"
+import * as Redacted from "effect/Redacted"
+import * as Rpc from "effect/rpc/Rpc"
+import * as Schema from "effect/Schema"
+import { createHmac, timingSafeEqual } from "node:crypto"
+
+/** The most bytes of one payload or result. */
+export const MOST_BYTES = 64 * 2 ** 20
+
+/** Changes when `Request` or `Reply` does. */
+export const VERSION = 1
+
+export interface Request {
+  readonly version: number
+  readonly task: string
+  readonly fingerprint: string
+  /** Serialised by itself, at submission. */
+  readonly payload: Uint8Array
+  /** The time left until the deadline, because two machines' clocks do not agree. */
+  readonly millisLeft: number
+  readonly annotations: Portable
+  readonly options: Pick<WorkerPool.CallOptions, "key" | "priority">
+}
+
+export type Counters = Pick<WorkerPool.WorkerStats, "steals" | "kills" | "restarts" | "recycled">
+
+export type Answer =
+  | { readonly type: "value"; readonly value: unknown }
+  | { readonly type: "failure"; readonly cause: PackedCause }
+  | { readonly type: "lost"; readonly reason: LossReason; readonly code: number | undefined; readonly detail: string }
+  | { readonly type: "expired" }
+  /** The runner is full or closing. */
+  | { readonly type: "elsewhere" }
+  | { readonly type: "refused"; readonly problem: string }
+
+/** `counters` is what has happened on the runner since its last reply. */
+export type Reply = Answer & { readonly counters?: Counters }
+
+/** Requests and replies are opaque bytes, so that nothing of a request is read before its signature is checked. */
+export const PoolEntity = Entity.make("HeddlePool", [
+  Rpc.make("Run", { payload: { request: Schema.Uint8Array, signature: Schema.Uint8Array }, success: Schema.Uint8Array })
+])
+
+export type Secret = Redacted.Redacted<string> | undefined
+
+/** The secret itself is never sent. */
+export const sign = (secret: Secret, request: Uint8Array): Uint8Array =>
+  secret === undefined ? new Uint8Array() : createHmac("sha256", Redacted.value(secret)).update(request).digest()
+
+export const isSigned = (secret: Secret, request: Uint8Array, signature: Uint8Array): boolean => {
+  const expected = sign(secret, request)
+  return expected.length === signature.length && timingSafeEqual(expected, signature)
+}
+
+export const withinLimit = (bytes: Uint8Array): Uint8Array => {
+  if (bytes.length <= MOST_BYTES) return bytes
+  throw new RangeError(`it is ${bytes.length} bytes, and a cluster carries at most ${MOST_BYTES}`)
+}

@@ -1,0 +1,1 @@
+export * as StatusPage from "./StatusPage.ts"
