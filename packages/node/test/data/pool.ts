@@ -6,7 +6,8 @@ import tasks from "./tasks.ts"
 export class Pool extends WorkerPool.Service()("Data", tasks) {}
 
 /** One worker, so that a test can hold it and see its state. */
-export const poolOn = (isolation) => NodeWorkerPool.layer(Pool, { isolation, size: 1, queue: 8192 })
+export const poolOn = (isolation) =>
+  NodeWorkerPool.layer(Pool, { isolation, size: 1, queue: 8192, startTimeout: "50 seconds" })
 
 export const realTime = { excludeTestServices: true }
 

@@ -49,7 +49,7 @@ const ensuring = Stream.ensuring(Effect.sync(() => finalized++))
 
 const streams = {
   range: Task.stream({ run: (count) => Stream.range(0, count - 1) }),
-  relay: Task.stream({ run: (_, cx) => ensuring(cx.input) }),
+  relay: Task.stream({ killAfter: "never", run: (_, cx) => ensuring(cx.input) }),
   relayClasses: Task.stream({ input: cases.classes[0], success: cases.classes[0], run: (_, cx) => cx.input }),
   relayBytes: Task.stream({
     input: Transferable.Uint8Array,
@@ -58,9 +58,10 @@ const streams = {
   }),
   firstOf: Task.stream({ run: (count, cx) => Stream.take(cx.input, count) }),
   total: Task.stream({ run: (_, cx) => Stream.fromEffect(Stream.runSum(cx.input)) }),
-  silent: Task.stream({ run: () => ensuring(Stream.concat(Stream.make("started"), Stream.never)) }),
+  silent: Task.stream({ killAfter: "never", run: () => ensuring(Stream.concat(Stream.make("started"), Stream.never)) }),
   /** Each item is its own number and how many have been made is in `made`, if given. */
   endless: Task.stream({
+    killAfter: "never",
     run: (made) => ensuring(Stream.map(oneByOne(), (n) => (made && Atomics.add(made, 0, 1), n)))
   }),
   ending: Task.stream({

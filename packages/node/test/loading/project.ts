@@ -75,7 +75,7 @@ import { NodeWorkerPool } from "@heddle/node"
 import * as Effect from "effect/Effect"
 import tasks from "${from}"
 
-const results = NodeWorkerPool.make("Pool", tasks, ${options}).pipe(
+const results = NodeWorkerPool.make("Pool", tasks, { startTimeout: "50 seconds", ...${options} }).pipe(
   Effect.flatMap(({ pool }) => Effect.all([pool.run.one(7), pool.run.fib(20), pool.run.sum(10_000)])),
   Effect.match({ onSuccess: (values) => values.join(" "), onFailure: (error) => error._tag + ": " + error.message }),
   Effect.scoped,

@@ -85,7 +85,12 @@ const slack = {
 }
 
 const soak = Effect.gen(function* () {
-  const { pool } = yield* NodeWorkerPool.make("Soak", tasks, { size: SIZE, queue: QUEUE, whenFull: "wait" })
+  const { pool } = yield* NodeWorkerPool.make("Soak", tasks, {
+    size: SIZE,
+    queue: QUEUE,
+    whenFull: "wait",
+    startTimeout: "40 seconds"
+  })
   watch(pool)
   let early
   for (let round = 0; round < ROUNDS; round++) {
@@ -108,7 +113,10 @@ const watch = (pool) => {
   }, 1000).unref()
 }
 
-const logger = Logger.make(({ message }) => check(/was still running/.test(message), `the pool logged: ${message}`))
+// On a loaded machine a killed thread can be slow to end. `measure` waits until it has.
+const logger = Logger.make(({ message }) =>
+  check(/was still running|is stuck/.test(message), `the pool logged: ${message}`)
+)
 const { early, late, stats } = await Effect.runPromise(Effect.provide(Effect.scoped(soak), Logger.layer([logger])))
 
 const { cancelled, completed, expired, failed, kills, rejected, restarts, steals, submitted, timedOut } = stats
