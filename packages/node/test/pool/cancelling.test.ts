@@ -46,11 +46,14 @@ describe.each(T.isolations)("on a %s", (isolation) => {
       })
     }
 
-    test("a loop without checkpoints is killed, and the log names the task and the remedy", function* (pool, before) {
+    test("a loop without checkpoints is killed and named, and a busy host does not take it for stuck", function* (pool, before) {
       const other = yield* T.begin(pool.run.hold)
-      yield* Fiber.interrupt((yield* T.begin(pool.run.spin)).fiber)
-      expect((yield* T.untilLogged(`task "spin"`)).text).toContain("cx.checkpoint()")
-      expect(yield* pool.stats).toMatchObject({ kills: before.kills + 1, restarts: before.restarts + 1 })
+      const interruption = yield* T.start(Fiber.interrupt((yield* T.begin(pool.run.spin)).fiber))
+      yield* T.untilStats(pool, ({ kills }) => kills === before.kills + 1)
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 400)
+      yield* Fiber.join(interruption)
+      expect(yield* T.Logs).toMatchObject([{ text: expect.stringMatching(/task "spin".*cx\.checkpoint\(\)/) }])
+      expect((yield* pool.stats).restarts).toBe(before.restarts + 1)
       yield* other.finish
     })
 
@@ -87,15 +90,6 @@ describe.each(T.isolations)("on a %s", (isolation) => {
         release()
       }
       yield* T.untilStats(pool, ({ stuck }) => stuck === 0)
-    })
-
-    test("a worker is not reported as stuck because the host was busy", function* (pool, before) {
-      const { fiber } = yield* T.begin(pool.run.spin)
-      const interruption = yield* T.start(Fiber.interrupt(fiber))
-      while ((yield* pool.stats).kills === before.kills) yield* Effect.yieldNow
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 400)
-      yield* Fiber.join(interruption)
-      expect((yield* T.Logs).filter(({ text }) => text.includes("stuck"))).toEqual([])
     })
 
     test("a task sees its caller's deadline", function* (pool) {
