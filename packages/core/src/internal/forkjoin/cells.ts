@@ -8,9 +8,6 @@ import { stateOf } from "../transport/offers.ts"
 
 const BY_MESSAGE = -1
 
-/** A cell's state when its thief is in no position to run the fork. Unlike `RETURNED`, it says nothing of the job. */
-export const DECLINED = -5
-
 interface Parcel {
   readonly ref: number
   readonly packet: Packet

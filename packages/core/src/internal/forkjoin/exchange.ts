@@ -11,7 +11,7 @@ import * as Offers from "../transport/offers.ts"
 import { awaitBell, bell } from "../transport/sleep.ts"
 import { Spin } from "../transport/spin.ts"
 import type { Activity } from "../worker/activity.ts"
-import { type Cells, DECLINED } from "./cells.ts"
+import type { Cells } from "./cells.ts"
 import type { Candidate, ForkSource, Handoff, Peers } from "./peers.ts"
 import { chooseThief, MOST_HELPING_DEPTH } from "./policy.ts"
 
@@ -166,7 +166,7 @@ export class Exchange implements Peers {
   /** Gives back a fork that was offered to a joiner who has since gone. */
   stopHelping(): void {
     const ref = Offers.stopWanting(this.words, this.seat)
-    if (ref !== 0) Offers.closeCell(this.words, ref, DECLINED)
+    if (ref !== 0) Offers.closeCell(this.words, ref, Offers.DECLINED)
   }
 
   /** Waits for every fork that `owner` has out, even one that a stack overflow kept it from noting. */
@@ -268,7 +268,7 @@ export class Exchange implements Peers {
     const state = Offers.stateOf(this.words, loan.ref)
     const ranFor = this.words[L.cellAt(loan.ref) + L.CELL_RAN] / 1000
     if (state === Offers.RETURNED) owner.job.solo = true
-    if (state === Offers.RETURNED || state === DECLINED) return this.close(loan, "returned", 0)
+    if (state === Offers.RETURNED || state === Offers.DECLINED) return this.close(loan, "returned", 0)
     let outcome: Exit.Exit<unknown, unknown> = Exit.failCause(Cause.interrupt())
     try {
       const sent = state === Offers.ABORTED ? undefined : this.around.cells.get(loan.ref)

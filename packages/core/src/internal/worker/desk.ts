@@ -4,7 +4,7 @@ import * as Exit from "effect/Exit"
 import { packCause } from "../codec/cause.ts"
 import type { Memory } from "../codec/format.ts"
 import { CLONED, UNCHANGED } from "../codec/writer.ts"
-import { Cells, DECLINED } from "../forkjoin/cells.ts"
+import { Cells } from "../forkjoin/cells.ts"
 import { Exchange, type Surroundings } from "../forkjoin/exchange.ts"
 import type { Guest } from "../platform.ts"
 import { cannotCross, type Route } from "../task.ts"
@@ -119,7 +119,7 @@ export class Desk implements Station, Surroundings {
     }
     if (!Offers.isLive(this.words, entry)) return close(Offers.ABORTED)
     // Anything else may suspend, and the thread cannot return to its event loop from inside a join.
-    if (blocked && !activity.failsFast) return close(DECLINED)
+    if (blocked && !activity.failsFast) return close(Offers.DECLINED)
     this.words[L.seatAt(this.seat) + L.STEALS]++
 
     let isPart = false
