@@ -14,6 +14,7 @@ import type { Activity } from "../worker/activity.ts"
 import type { Cells } from "./cells.ts"
 import type { Candidate, ForkSource, Handoff, Peers } from "./peers.ts"
 import { chooseThief, MOST_HELPING_DEPTH } from "./policy.ts"
+import { Returning } from "./returning.ts"
 
 /** Attention that the thread keeps raised for itself, because a thief is still waiting for a fork. */
 const UNMET = 2
@@ -76,6 +77,7 @@ export class Exchange implements Peers {
   private readonly spin: Spin = new Spin()
   private forksToSkip: number = 0
   private helpingDepth: number = 0
+  private returning: Returning | undefined = undefined
 
   constructor(around: Surroundings) {
     this.around = around
@@ -94,6 +96,7 @@ export class Exchange implements Peers {
     this.sources.splice(this.sources.lastIndexOf(source), 1)
     if (this.sources.length > 0) return Offers.raiseAttention(this.words, this.seat)
     Offers.stopForking(this.words, this.seat)
+    this.returning = undefined
     this.words[L.seatAt(this.seat) + L.FORKS] = 0
   }
 
@@ -212,6 +215,11 @@ export class Exchange implements Peers {
     const { seat, words } = this
     const entry = this.around.activities[0].job.entry
     this.forksToSkip = 0
+    if (this.returning !== undefined) {
+      if (this.countForks() === 0) return false
+      this.returning.await(seat, this.now)
+      this.returning = undefined
+    }
     for (;;) {
       const thief = chooseThief(seat, words[L.SEATS_USED], (other) => Offers.wantOf(words, other, entry) !== 0)
       if (thief < 0) return true
@@ -278,6 +286,10 @@ export class Exchange implements Peers {
       outcome = Exit.die(problem)
     }
     this.close(loan, outcome, ranFor)
+    // A pipeline looks for thieves all the time, and a thief that was joining has its own work to go back to.
+    if (!isPart && loan.want !== -owner.job.entry) {
+      this.returning = Returning.after(ranFor, this.words, loan.thief, owner.job.entry, this.now())
+    }
     if (Exit.isSuccess(outcome) || state === Offers.ABORTED || !owner.failsFast) return
     // A fork that failed before it heard that it was not needed has stopped the job, and the caller must be told why.
     if (!loan.discarded || !Offers.isLive(this.words, owner.job.entry)) owner.fail(outcome.cause)
