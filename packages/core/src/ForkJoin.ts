@@ -50,18 +50,28 @@ export interface EffectCx<P, A, E> extends Task.Cx {
   }
 }
 
+type Options<P, A, E> = Common<P, E> & { readonly compute: (payload: P, cx: Cx<P, A, E>) => A }
+
 /** A recursive task whose `compute` is synchronous and pure. A fork that nobody steals costs a few nanoseconds. */
-export const task = <A, P = void, E = never>(
-  options: Common<P, E> & { readonly success?: Wire<A>; readonly compute: (payload: P, cx: Cx<P, A, E>) => A }
-): Task.Task<P, A, E> => define("forkJoin", options, { start: startForkJoin(options.compute as unknown as Compute) })
+export const task: {
+  <A, P = void, E = never>(options: Options<P, NoInfer<A>, E> & { readonly success: Wire<A> }): Task.Task<P, A, E>
+  <A, P = void, E = never>(options: Options<P, A, E> & { readonly success?: never }): Task.Task<P, A, E>
+} = (options: Options<any, any, any>) =>
+  define("forkJoin", options, { start: startForkJoin(options.compute as unknown as Compute) })
+
+type EffectOptions<P, A, E, R> = Common<P, E> & {
+  readonly compute: (payload: P, cx: EffectCx<P, A, E>) => Effect.Effect<A, NoInfer<E>, R>
+}
 
 /** A recursive task whose `compute` is an Effect. Each subtask has the thread's services and a Scope of its own. */
-export const effect = <A, P = void, E = never, R = never>(
-  options: Common<P, E> & {
-    readonly success?: Wire<A>
-    readonly compute: (payload: P, cx: EffectCx<P, A, E>) => Effect.Effect<A, NoInfer<E>, R>
-  }
-): Task.Task<P, A, E, Exclude<R, Scope.Scope>> =>
+export const effect: {
+  <A, P = void, E = never, R = never>(
+    options: EffectOptions<P, NoInfer<A>, E, R> & { readonly success: Wire<A> }
+  ): Task.Task<P, A, E, Exclude<R, Scope.Scope>>
+  <A, P = void, E = never, R = never>(
+    options: EffectOptions<P, A, E, R> & { readonly success?: never }
+  ): Task.Task<P, A, E, Exclude<R, Scope.Scope>>
+} = (options: EffectOptions<any, any, any, any>) =>
   define<Activity>("forkJoinEffect", options, {
     start: (payload, activity) => runEffectFrames(options.compute, payload, activity)
   })

@@ -159,10 +159,10 @@ const fromData = <A>(data: ArrayLike<unknown>): Pipeline<A> => {
   return new Pipeline({ data, start: 0, length: data.length }, [])
 }
 
+type Options<P, A> = Omit<Common<P, never>, "error"> & { readonly pipeline: (payload: P) => Finished<A> }
+
 /** A task that runs a pipeline. Its caller's `onProgress` counts the elements of the source. */
-export const task = <A, P = void>(
-  options: Omit<Common<P, never>, "error"> & {
-    readonly success?: Wire<A>
-    readonly pipeline: (payload: P) => Finished<A>
-  }
-): Task.Task<P, A> => define("pipeline", options, pipelineBody(options.pipeline))
+export const task: {
+  <A, P = void>(options: Options<P, A> & { readonly success?: never }): Task.Task<P, A>
+  <A, P = void>(options: Options<P, NoInfer<A>> & { readonly success: Wire<A> }): Task.Task<P, A>
+} = (options: Options<any, unknown>) => define("pipeline", options, pipelineBody(options.pipeline))

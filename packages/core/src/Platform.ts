@@ -6,7 +6,7 @@ export { fromPortable, type Portable, toPortable } from "./internal/codec/portab
 export { CurrentDeadline } from "./internal/deadline.ts"
 export { CurrentTask, type RunningTask } from "./internal/executor/currentTask.ts"
 export { FiberEngine } from "./internal/executor/engine.ts"
-export { BadOption, checked, millis, oneOf, onlyKeys, whole } from "./internal/options.ts"
+export { BadOption, checked, type Configured, millis, oneOf, onlyKeys, whole } from "./internal/options.ts"
 export { own, refuseShortLived } from "./internal/owner.ts"
 export type * from "./internal/platform.ts"
 export type { Backend, Manner } from "./internal/pool/backend.ts"

@@ -1,6 +1,6 @@
 /** Worker pools on Node's threads, or on child processes. */
 import { type InvalidConfig, StartFailed, type TaskSet, type WorkerPool } from "@heddle/core"
-import { BadOption, checked, type Host, makePool, oneOf, whole } from "@heddle/core/Platform"
+import { BadOption, checked, type Configured, type Host, makePool, oneOf, whole } from "@heddle/core/Platform"
 import * as Config from "effect/Config"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -21,8 +21,10 @@ const nodeOptions: ReadonlyArray<keyof Options> = ["isolation", "env", "execArgv
 const check = ({ allowShortLived, env, execArgv, isolation, maxHeapMb }: Options): void => {
   oneOf("isolation", isolation ?? "thread", ["thread", "process"])
   if (maxHeapMb !== undefined) whole("maxHeapMb", maxHeapMb, 1)
-  if (execArgv !== undefined && !Array.isArray(execArgv)) throw new BadOption("execArgv", "must be an array of strings")
-  if (env !== undefined && typeof env !== "object") throw new BadOption("env", "must be a record of strings")
+  if (execArgv !== undefined && !(Array.isArray(execArgv) && execArgv.every((word) => typeof word === "string")))
+    throw new BadOption("execArgv", "must be an array of strings")
+  if (env !== undefined && (typeof env !== "object" || env === null))
+    throw new BadOption("env", "must be a record of strings")
   if (!isInsideWorker() || allowShortLived) return
   throw new BadOption(
     "allowShortLived",
@@ -78,6 +80,6 @@ export const layer = <Self, T extends TaskSet.Tasks>(
 /** `layer` with options from Config: `{ size: Config.Int("THREADS") }`. */
 export const layerConfig = <Self, T extends TaskSet.Tasks>(
   service: WorkerPool.Key<Self, T>,
-  options: Config.Wrap<Options>
+  options: Configured<Options>
 ): Layer.Layer<Self, InvalidConfig | StartFailed | Config.ConfigError> =>
-  Layer.unwrap(Effect.map(Config.unwrap<Options>(options), (read) => layer(service, read)))
+  Layer.unwrap(Effect.map(Config.unwrap(options as Config.Wrap<Options>), (read) => layer(service, read)))

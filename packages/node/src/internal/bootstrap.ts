@@ -77,6 +77,9 @@ function start(channel: Channel, { init, url }: Boot, load: Load): void {
     (error) => {
       const remedy =
         "Check that the file exists and that Node can run it. Under a bundler, build it as an entry and set url."
+      // Node names the importer, whose URL holds all of this code.
+      for (const key of error?.code === "ERR_MODULE_NOT_FOUND" ? ["stack", "message"] : [])
+        error[key] = error[key].replace(/ imported from data:.*/, "")
       last.words(`importing it failed with ${String(error)}. ${remedy}`, error)
     }
   )

@@ -1,8 +1,8 @@
 import type { Host, Loss } from "@heddle/core/Platform"
 import { spawn } from "node:child_process"
 import type { Socket } from "node:net"
-import { Deserializer, Serializer } from "node:v8"
 import { type Boot, isFatal, processSource } from "./bootstrap.ts"
+import { deserialize, serialize } from "./serialize.ts"
 import { environmentWith, exited, outOfMemory, type SpawnSettings } from "./spawn.ts"
 
 const isForHostOnly = /^(-(e|p|pe)$|--(eval|print|input-type|inspect|debug-port|watch|test))/
@@ -12,20 +12,6 @@ const inheritedOptions = (): Array<string> => {
   let dropping = false
   // A word with no dash is the value of the option before it. Left alone, it would be run as a script.
   return process.execArgv.filter((word) => !(dropping = word.startsWith("-") ? isForHostOnly.test(word) : dropping))
-}
-
-/** The channel's own serializer would silently copy shared memory, and this one refuses it. */
-const serialize = (message: unknown): Buffer => {
-  const serializer = new Serializer()
-  serializer.writeHeader()
-  serializer.writeValue(message)
-  return serializer.releaseBuffer()
-}
-
-const deserialize = (bytes: Uint8Array): unknown => {
-  const deserializer = new Deserializer(bytes)
-  deserializer.readHeader()
-  return deserializer.readValue()
 }
 
 export const spawnProcess =

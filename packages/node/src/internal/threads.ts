@@ -3,12 +3,15 @@ import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_thread
 import { isFatal, threadSource } from "./bootstrap.ts"
 import { environmentWith, exited, outOfMemory, type SpawnSettings } from "./spawn.ts"
 
+/** A URL and not `eval`, under which Node skips `--import`, and so loaders such as tsx. */
+const threadProgram = (): URL =>
+  new URL(`data:text/javascript,${encodeURIComponent(`${threadSource()}\n//# sourceURL=heddle:worker`)}`)
+
 export const spawnThread =
   ({ env, execArgv, maxHeapMb }: SpawnSettings): Host["spawn"] =>
   (url, init, events) => {
     const { port1: port, port2: theirs } = new MessageChannel()
-    const thread = new Worker(threadSource(), {
-      eval: true,
+    const thread = new Worker(threadProgram(), {
       workerData: { url, init, port: theirs },
       transferList: [theirs],
       env: environmentWith(env),

@@ -43,7 +43,9 @@ function makeFrames(deque: Deque, compute: Compute, attention: Int32Array): Fram
       if (ids[top] !== id) return deque.joinSlowly(id)
       deque.top = top
       try {
-        return cx.compute(payloads[top])
+        const payload = payloads[top]
+        if (attention[0] !== 0) deque.attend()
+        return cx.compute(payload)
       } catch (thrown) {
         throw deque.crash(thrown)
       }
@@ -211,6 +213,7 @@ export class Deque implements ForkSource {
 
   private computeFork(payload: unknown): unknown {
     try {
+      this.checkpoint()
       return this.cx.compute(payload)
     } catch (thrown) {
       throw this.crash(thrown)

@@ -69,6 +69,7 @@ export class Call extends Ticket {
   private readonly engine: CallEngine
   private outcome: AnyExit | undefined = undefined
   private accepted: boolean = false
+  private refused: boolean = false
 
   constructor(
     engine: CallEngine,
@@ -89,6 +90,11 @@ export class Call extends Ticket {
     this.resume = resume
     this.level = caller.cache.minimumLogLevel === "Info" ? 0 : logLevels.indexOf(caller.cache.minimumLogLevel)
     this.deadline = caller.getRef(CurrentDeadline)
+  }
+
+  /** The failure of a task that has run, which a caller interrupted at that very moment would otherwise lose. */
+  get failure(): AnyExit {
+    return !this.refused && this.outcome?._tag === "Failure" ? this.outcome : Exit.void
   }
 
   accept(): boolean {
@@ -116,6 +122,7 @@ export class Call extends Ticket {
   }
 
   refuse(reason: RejectReason): void {
+    this.refused = true
     this.deliver(Exit.fail(this.engine.rejected(reason, this.deadline)))
   }
 

@@ -92,13 +92,14 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
 
   /** The caller has been interrupted. The Effect ends when no thread works on the call any more. */
   cancel(call: Call): Effect.Effect<void> {
-    if (call.state === SETTLED) return Effect.void
-    if (call.withdraw()) {
-      this.admission.settle(call, this.admission.interruption(call, false))
-      this.proceed()
-      return Effect.void
-    }
+    // All in one step: a fiber may yield between two, and the task may end meanwhile.
     return Effect.callback((resume) => {
+      if (call.state === SETTLED) return resume(call.failure as Effect.Effect<void>)
+      if (call.withdraw()) {
+        this.admission.settle(call, this.admission.interruption(call, false))
+        this.proceed()
+        return resume(Effect.void)
+      }
       call.resume = () => resume(Effect.void)
       this.stop(call)
     })
@@ -228,7 +229,9 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
       this.log("Error", "a worker failed to start, and will be tried again", Cause.fail(error))
   }
 
-  stuck({ killedFor }: Worker): void {
+  stuck({ killedFor, readyAt }: Worker): void {
+    // A worker that never started has been reported as that.
+    if (readyAt === Infinity) return
     const where = killedFor === undefined ? "" : ` in task "${killedFor}"`
     const message = this.host.isolated
       ? `a process that was killed${where} has not ended, and has been replaced`

@@ -6,6 +6,7 @@ import { SETTLED } from "../admission/ticket.ts"
 import type { Loss } from "../platform.ts"
 import type { Route } from "../task.ts"
 import { claimant } from "../transport/lanes.ts"
+import { stopJob } from "../transport/offers.ts"
 import { vacateSeat } from "../transport/recovery.ts"
 import type { AnyExit, Call } from "./call.ts"
 import type { PoolEngine } from "./engine.ts"
@@ -36,23 +37,25 @@ export const bury = (engine: PoolEngine, worker: Worker, loss: Loss, vacated: ()
   broadcasts.excuse(worker)
   if (!helped && !broadcast && claimed.length === 0) reportUnnoticed(engine, worker, loss)
   abandonSpans(worker.spans, engine.context)
-  if (helped !== undefined) {
-    helped.loss ??= loss
-    reaper.stop(helped)
+  const hurt = new Set(helped === undefined ? claimed : [helped, ...claimed])
+  for (const call of hurt) {
+    call.loss ??= loss
+    stopJob(dispatcher.words, call.entry)
   }
   worker.job = 0
   vacateSeat(dispatcher.words, worker.seat)
-  // Helpers may still write to this seat's cells, and the call must not end before they have.
-  let unfinished = claimed.length
-  for (const call of claimed) {
-    call.loss ??= loss
-    call.orphaned = true
+  // It may have died after taking on the duty to wake the host.
+  engine.mail()
+  // Helpers may still write to this seat's cells, and a call must not end before they have.
+  let unfinished = hurt.size
+  for (const call of hurt) {
+    call.orphaned ||= claimed.includes(call)
     reaper.stop(call, () => {
-      engine.finish(call, undefined)
+      if (call.orphaned) engine.finish(call, undefined)
       if (--unfinished === 0) vacated()
     })
   }
-  if (claimed.length === 0) vacated()
+  if (hurt.size === 0) vacated()
 }
 
 /** Fails what would otherwise wait for a worker that has just failed to start. Returns whether there was any. */

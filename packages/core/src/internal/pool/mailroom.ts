@@ -128,7 +128,9 @@ export class Mailroom {
         return call?.pipes!.credit(worker, call.entry, news)
       case P.PROGRESS: {
         if (call === undefined) return
-        const reaction: unknown = call.options?.onProgress?.({ done: (call.done += news[0]), total: news[1] })
+        // A part whose value could not cross is run, and counted, a second time.
+        call.done = Math.min(call.done + news[0], news[1] ?? Infinity)
+        const reaction: unknown = call.options?.onProgress?.({ done: call.done, total: news[1] })
         if (Effect.isEffect(reaction)) Effect.runForkWith(call.context)(reaction as Effect.Effect<unknown>)
         return
       }

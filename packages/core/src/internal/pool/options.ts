@@ -21,7 +21,7 @@ export interface Options extends Omit<Admission.Options, "size" | "whenFull"> {
         readonly heapMb?: number | undefined
       }
     | undefined
-  /** How long a worker may take to load its module and build its Layer. Default 10 seconds for each worker a processor has. */
+  /** How long a worker may take to load its module and build its Layer. Default 20 seconds for each worker a processor has. */
   readonly startTimeout?: Duration.Input | undefined
   /** For tests: gives away every fork that an idle thread could take, however small. */
   readonly forceHandoffs?: boolean | undefined
@@ -61,7 +61,7 @@ export const resolveWorkers = (options: Options, url: string, workersPerProcesso
   const mostAge = millis("recycle.age", recycle.age ?? Infinity)
   if (mostAge === 0)
     throw new BadOption("recycle.age", "is 0, so no worker would live to run a task; use a longer time")
-  const startTimeout = millis("startTimeout", options.startTimeout ?? 10_000 * Math.ceil(workersPerProcessor))
+  const startTimeout = millis("startTimeout", options.startTimeout ?? 20_000 * Math.ceil(workersPerProcessor))
   if (startTimeout === 0) throw new BadOption("startTimeout", "is 0, so no worker could start; use a longer time")
   return {
     url,

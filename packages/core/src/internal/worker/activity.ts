@@ -86,6 +86,9 @@ export class Activity implements RunningTask {
   }
 
   get signal(): AbortSignal {
+    const peers = this.station.peers
+    // So that a synchronous loop on `cx.signal.aborted` sees the change.
+    if (load(peers.attention, 0) !== 0) peers.attend()
     this.controller ??= new AbortController()
     if (this.isHalted) this.controller.abort()
     return this.controller.signal

@@ -1,13 +1,11 @@
 import * as Exit from "effect/Exit"
 import { packCause } from "../codec/cause.ts"
-import { Reader } from "../codec/reader.ts"
 import type { Guest } from "../platform.ts"
-import { store } from "../transport/atomics.ts"
 import { DOZED, Idler, PARKED } from "../transport/idle.ts"
 import * as L from "../transport/layout.ts"
 import * as P from "../transport/protocol.ts"
 import { listen, wakeOne } from "../transport/sleep.ts"
-import { Activity, Job } from "./activity.ts"
+import { runBroadcast } from "./broadcast.ts"
 import type { Desk } from "./desk.ts"
 import type { Reporter } from "./reporter.ts"
 import type { Runner } from "./runner.ts"
@@ -151,26 +149,13 @@ export class Loop {
     }
   }
 
-  private broadcast({ id, packet, task }: P.Broadcast): void {
-    const { desk } = this
-    const job = new Job(L.BROADCAST_ENTRY, desk.routes[task])
-    job.level = this.init.level
-    job.solo = true
-    store(desk.words, L.slotAt(job.entry) + L.LIVE, job.entry)
-    desk.take(job)
-    this.reporter.say(P.BROADCAST_STARTED, 0, id)
-    const start = (_: unknown, activity: Activity): unknown => {
-      const reader = new Reader(this.guest)
-      reader.openPacket(packet)
-      return job.route.definition.start(job.route.payload.decode(reader.next()), activity)
-    }
-    const end = (exit: Exit.Exit<unknown, unknown>): void => {
+  private broadcast(order: P.Broadcast): void {
+    this.reporter.say(P.BROADCAST_STARTED, 0, order.id)
+    runBroadcast(this.guest, this.init, this.desk, order, (exit) => {
+      const failure = Exit.isFailure(exit) ? packCause(exit.cause, this.desk.routes[order.task]) : undefined
       this.reporter.flush()
-      this.reporter.say(P.BROADCAST_ENDED, 0, [id, Exit.isFailure(exit) ? packCause(exit.cause, job.route) : undefined])
-      desk.release()
+      this.reporter.say(P.BROADCAST_ENDED, 0, [order.id, failure])
       this.wake()
-    }
-    const exit = desk.perform(new Activity(desk, job, job.route, 0), start, undefined, end)
-    if (exit !== undefined) end(exit)
+    })
   }
 }

@@ -1,0 +1,25 @@
+/** `pnpm bench [suite...]` prints Markdown tables. ROUNDS sets the rounds, and CASE is a pattern that picks cases. */
+import { availableParallelism, cpus } from "node:os"
+
+const suites: Record<string, () => Promise<string>> = {
+  calls: async () => (await import("./calls/report.ts")).calls(),
+  manners: async () => (await import("./calls/report.ts")).manners(),
+  payloads: async () => (await import("./calls/report.ts")).payloads(),
+  workloads: async () => (await import("./calls/report.ts")).workloads(),
+  executors: async () => (await import("./limiters/report.ts")).report(),
+  compute: async () => (await import("./compute/report.ts")).report(),
+  operations: async () => (await import("./operations/report.ts")).report(),
+  overload: async () => (await import("./overload/report.ts")).report(),
+  cluster: async () => (await import("./cluster/report.ts")).report(),
+  scaling: async () => (await import("./scaling.ts")).report()
+}
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites)
+const unknown = chosen.find((name) => !(name in suites))
+if (unknown !== undefined) {
+  console.error(`There is no suite "${unknown}". The suites are: ${Object.keys(suites).join(", ")}`)
+  process.exit(1)
+}
+
+console.log(`Node ${process.versions.node}, ${availableParallelism()} processors, ${cpus()[0].model}`)
+for (const name of chosen) console.log(`\n## ${name}\n\n${await suites[name]()}`)

@@ -1,0 +1,222 @@
+import type { WorkerPool } from "@heddle/core"
+import { NodeWorkerPool } from "@heddle/node"
+import { Effect, Fiber, Stream } from "effect"
+import { SharedMemory } from "effect/workers"
+import { move, Piscina } from "piscina"
+import { startPeer } from "../calls/peers.ts"
+import { type Operation, type Side, total, triangle, upTo } from "./operation.ts"
+import tasks, { type Doubles } from "./tasks.ts"
+
+type Run = Effect.Success<Side>
+type Pool = WorkerPool.WorkerPool<typeof tasks.tasks>
+type Call = (n: number) => Effect.Effect<number, unknown>
+
+const ours = (use: (pool: Pool) => Run, isolation?: "process"): Side =>
+  Effect.map(NodeWorkerPool.make("Bench", tasks, { size: 2, isolation }), (owner) => use(owner.pool))
+
+const peer = (name: string, use: (call: Call) => Run): Side =>
+  Effect.acquireRelease(
+    Effect.promise(() => startPeer(name, "increment")),
+    ({ close }) => Effect.promise(close)
+  ).pipe(Effect.map(({ call }) => use((n) => Effect.promise(() => call(n) as Promise<number>))))
+
+const calling =
+  (call: Call): Run =>
+  (size) =>
+    Effect.map(
+      Effect.forEach(upTo(size), (n) => call(n), { concurrency: 64 }),
+      total
+    )
+const mapping =
+  (call: Call): Run =>
+  (size) =>
+    Stream.runSum(Stream.mapEffect(Stream.range(0, size - 1), (n) => call(n), { concurrency: 64 }))
+const overPoolifier = (size: number, heddle: Side, other: (call: Call) => Run): Operation => ({
+  size,
+  against: "poolifier",
+  checksum: triangle,
+  sides: [heddle, peer("poolifier", other)]
+})
+
+const transferring =
+  (call: (bytes: Uint8Array<ArrayBuffer>) => Effect.Effect<Uint8Array, unknown>): Run =>
+  (size) =>
+    Effect.map(call(new Uint8Array(size)), (bytes) => bytes.length + bytes[0])
+
+const inputs = new Map<number, Doubles>()
+const input = (size: number): Doubles => {
+  if (!inputs.has(size)) inputs.set(size, SharedMemory.make(Float64Array, size))
+  const values = inputs.get(size)!
+  if (values[1] === 0) for (let i = 0; i < size; i++) values[i] = (i * 7919) % 100_003
+  return values
+}
+
+/** `byHand` runs on the calling thread. A checksum reads a few elements, so that it is not what is timed. */
+const pipeline = <A>(
+  run: (pool: Pool, values: Doubles) => Effect.Effect<A, unknown>,
+  byHand: (values: Doubles) => A,
+  digest: (result: A) => number
+): Operation => ({
+  size: 200_000,
+  against: "a loop on one thread",
+  checksum: (size) => digest(byHand(input(size))),
+  sides: [
+    ours((pool) => (size) => Effect.map(run(pool, input(size)), digest)),
+    Effect.succeed((size) => Effect.sync(() => digest(byHand(input(size)))))
+  ]
+})
+
+const sample = (values: ArrayLike<number>): number =>
+  values.length + values[77] + values[values.length >> 1] + values[values.length - 1]
+const output = SharedMemory.make(Float64Array, 2_000_000)
+
+const sines = <T extends { [index: number]: number }>(values: Doubles, into: T): T => {
+  for (let i = 0; i < values.length; i++) into[i] = Math.sin(values[i])
+  return into
+}
+
+export const poolOperations: Record<string, Operation> = {
+  "pool.submit": overPoolifier(
+    100,
+    ours(
+      (pool) => (size) =>
+        Effect.forEach(upTo(size), (n) => pool.submit.increment(n)).pipe(
+          Effect.flatMap((futures) => Effect.all(futures)),
+          Effect.map(total)
+        )
+    ),
+    (call) => (size) =>
+      Effect.forEach(upTo(size), (n) => Effect.forkScoped(call(n))).pipe(
+        Effect.flatMap(Fiber.joinAll),
+        Effect.map(total)
+      )
+  ),
+  "pool.forEach": overPoolifier(
+    100,
+    ours((pool) => (size) => Effect.map(pool.forEach.increment(upTo(size)), total)),
+    calling
+  ),
+  "pool.map": overPoolifier(
+    1000,
+    ours((pool) => (size) => Stream.runSum(pool.map.increment(Stream.range(0, size - 1)))),
+    mapping
+  ),
+  "pool.stream with input": overPoolifier(
+    1000,
+    ours(
+      (pool) => (size) => Stream.runSum(pool.stream.incrementAll(undefined, { input: Stream.range(0, size - 1, 16) }))
+    ),
+    mapping
+  ),
+  "pool.run with a key": overPoolifier(
+    1000,
+    ours((pool) => calling((n) => pool.run.increment(n, { key: n & 15 }))),
+    calling
+  ),
+  "pool.run with a priority": overPoolifier(
+    1000,
+    ours((pool) => calling((n) => pool.run.increment(n, { priority: n & 1 ? "high" : "low" }))),
+    calling
+  ),
+  "pool.broadcast": overPoolifier(
+    10,
+    ours(
+      (pool) => (size) =>
+        Effect.map(
+          Effect.forEach(upTo(size), (n) => Effect.as(pool.broadcast.increment(n, { replace: true }), n + 1)),
+          total
+        )
+    ),
+    // Its round-robin sends two calls at once to the two workers.
+    (call) => (size) =>
+      Effect.map(
+        Effect.forEach(upTo(size), (n) => Effect.zipWith(call(n), call(n), Math.min, { concurrent: true })),
+        total
+      )
+  ),
+  "pool.run on processes": {
+    size: 100,
+    against: "tinypool's processes",
+    checksum: triangle,
+    sides: [ours((pool) => calling(pool.run.increment), "process"), peer("tinypool processes", calling)]
+  },
+  "a transfer both ways, bytes": {
+    size: 100_000,
+    against: "piscina",
+    checksum: (size) => size + 7,
+    sides: [
+      ours((pool) => transferring(pool.run.overwrite)),
+      Effect.sync(() => {
+        const pool = new Piscina({
+          filename: new URL("piscinaWorker.ts", import.meta.url).href,
+          minThreads: 2,
+          maxThreads: 2
+        })
+        return transferring((bytes) => Effect.promise(() => pool.run(move(bytes))))
+      })
+    ]
+  },
+  "filter, count": pipeline(
+    (pool, values) => pool.run.count(values),
+    (values) => {
+      let count = 0
+      for (const value of values) if (Math.sin(value) > 0) count++
+      return count
+    },
+    Number
+  ),
+  "map, max": pipeline(
+    (pool, values) => pool.run.max(values),
+    (values) => values.reduce((max, value) => Math.max(max, Math.sin(value)), -1),
+    Number
+  ),
+  "map, reduce": pipeline(
+    (pool, values) => pool.run.reduce(values),
+    (values) => values.reduce((sum, value) => sum + Math.sin(value), 0),
+    Number
+  ),
+  "flatMap, sum": pipeline(
+    (pool, values) => pool.run.flatMap(values),
+    (values) => values.reduce((sum, value) => sum + total([value, Math.sin(value)]), 0),
+    Number
+  ),
+  "map, toArray": pipeline(
+    (pool, values) => pool.run.toArray(values),
+    (values) => sines(values, [] as Array<number>),
+    sample
+  ),
+  "map, toTypedArray": pipeline(
+    (pool, values) => pool.run.toTypedArray(values),
+    (values) => sines(values, new Float64Array(values.length)),
+    sample
+  ),
+  "range, forEach": pipeline(
+    (pool, from) => Effect.as(pool.run.forEach({ from, to: output.fill(0, 77, 78) }), output),
+    (values) => sines(values, output),
+    (to) => to[77]
+  ),
+  groupBy: pipeline(
+    (pool, values) => pool.run.groupBy(values),
+    (values) => {
+      const groups = new Map<number, number>()
+      for (const value of values) groups.set(value % 100, (groups.get(value % 100) ?? 0) + Math.sin(value))
+      return groups
+    },
+    (groups) => groups.size + groups.get(7)!
+  ),
+  every: pipeline(
+    (pool, values) => pool.run.every(values),
+    (values) => values.every((value) => Math.sin(value) < 2),
+    Number
+  ),
+  sort: pipeline(
+    (pool, values) => pool.run.sort(values),
+    (values) => Array.from(values).sort((a, b) => a - b),
+    sample
+  ),
+  sortNumbers: pipeline(
+    (pool, values) => pool.run.sortNumbers(values),
+    (values) => values.toSorted(),
+    sample
+  )
+}

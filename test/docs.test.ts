@@ -1,0 +1,59 @@
+import { expect, it } from "@effect/vitest"
+import { Effect } from "effect"
+import { existsSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { dirname, join } from "node:path"
+import { snippetsOf } from "../scripts/snippets.ts"
+import { start, startNode } from "./programs.ts"
+
+const root = dirname(import.meta.dirname)
+const manual = globSync(["*.md", "docs/*.md"], { cwd: root })
+const sources = globSync("packages/{core,node}/src/*.ts", { cwd: root })
+const read = (path) => readFileSync(join(root, path), "utf8")
+
+// Inside the examples package, so that the snippets find what an application would have installed.
+const scratch = join(root, "packages/examples/.snippets")
+rmSync(scratch, { recursive: true, force: true })
+
+const pages = [...manual, ...sources].flatMap((page) => {
+  const snippets = snippetsOf(join(root, page))
+  const folder = join(scratch, page.replace(/\W/g, "-"))
+  for (const { code, file } of snippets) {
+    mkdirSync(folder, { recursive: true })
+    writeFileSync(join(folder, file), code)
+  }
+  return snippets.length === 0 ? [] : [{ page, folder, runnable: snippets.filter((snippet) => snippet.runs) }]
+})
+
+it.live("every snippet compiles", () =>
+  Effect.gen(function* () {
+    const config = { extends: join(root, "tsconfig.json"), include: ["."], compilerOptions: { noUnusedLocals: false } }
+    writeFileSync(join(scratch, "tsconfig.json"), JSON.stringify(config))
+    const tsc = yield* start(join(root, "node_modules/.bin/tsc"), ["--project", scratch])
+    expect([yield* tsc.exit, tsc.output]).toEqual([0, ""])
+  })
+)
+
+for (const { folder, page, runnable } of pages.filter((each) => each.runnable.length > 0)) {
+  it.live(`the snippets of ${page} run, and print what it says`, () =>
+    Effect.gen(function* () {
+      writeFileSync(join(folder, "all.mjs"), runnable.map(({ file }) => `await import("./${file}")\n`).join(""))
+      const program = yield* startNode(["--no-warnings", "all.mjs"], { cwd: folder })
+      expect([yield* program.exit, program.output]).toEqual([0, runnable.map(({ prints }) => prints ?? "").join("")])
+    })
+  )
+}
+
+it("every link in the manual leads to a file", () => {
+  const links = manual.flatMap((page) =>
+    Array.from(read(page).matchAll(/\]\((?!https?:)([^)#]+)/g), ([, target]) => join(dirname(page), target))
+  )
+  expect(links.length).toBeGreaterThan(10)
+  expect(links.filter((link) => !existsSync(join(root, link)))).toEqual([])
+})
+
+it("every declaration of a public module has a JSDoc", () => {
+  const bare = sources.flatMap(
+    (source) => read(source).match(/(?<!\*\/)\nexport (const|class|interface|type \w).*/g) ?? []
+  )
+  expect(bare).toEqual([])
+})
