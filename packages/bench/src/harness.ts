@@ -26,6 +26,8 @@ export const check = (right: boolean, what: string): void => {
 
 /** The contestant's side: a case's name comes in on a line, and its sample goes out on one. */
 export const serve = async (cases: Cases): Promise<void> => {
+  // A collection of what start-up left, if it fell in a first round, would make V8 treat short-lived objects as old.
+  globalThis.gc?.()
   for await (const name of createInterface({ input: process.stdin }))
     console.log(`= ${JSON.stringify((await cases[name]?.()) ?? null)}`)
   process.exit()
@@ -52,6 +54,7 @@ export const rated = async (run: () => Promise<number>): Promise<Sample> => {
 
 export const node = (script: URL, ...args: Array<string>): Array<string> => [
   process.execPath,
+  "--expose-gc",
   fileURLToPath(script),
   ...args
 ]
@@ -62,7 +65,7 @@ export type Results = Record<string, Record<string, Sample>>
 export const contest = async (
   commands: Record<string, ReadonlyArray<string>>,
   cases: ReadonlyArray<string>,
-  warmUps = 1
+  warmUps = 3
 ): Promise<Results> => {
   const contestants = Object.entries(commands).map(([name, [command, ...args]]) => {
     const child = spawn(command, args, { stdio: ["pipe", "pipe", "inherit"] })

@@ -8,7 +8,7 @@ export interface Load {
   readonly isRight: (result: any, payload: any) => boolean
 }
 
-const ROUND_MILLIS = 400
+const ROUND_MILLIS = 250
 
 /** Gives the number of each call, and -1 once the time is up. It reads the clock less often as calls get faster. */
 const ticketsFor = (millis: number): { readonly next: () => number; readonly issued: () => number } => {

@@ -118,15 +118,16 @@ const streamCase = (items: number, chunk: number): Cases[string] | undefined =>
 
 await serve({
   ...Record.map(allCases, (load) => () => contestant.drive(load)),
-  "forEach over 100,000 numbers": () =>
-    rated(async () => {
-      const values = Array.from({ length: 100_000 }, Math.random)
-      check(
-        (await contestant.incrementAll(values)).every((result, i) => result === values[i] + 1),
-        "forEach"
-      )
-      return values.length
-    }),
+  "forEach over 100,000 numbers": async () => {
+    const values = Array.from({ length: 100_000 }, Math.random)
+    let results: Array<unknown> = []
+    const sample = await rated(async () => (results = await contestant.incrementAll(values)).length)
+    check(
+      values.every((value, i) => results[i] === value + 1),
+      "forEach"
+    )
+    return sample
+  },
   "stream items, one a chunk": streamCase(10_000, 1)!,
   "stream items, 4,096 a chunk": streamCase(500_000, 4096)!,
   idle: async () => {

@@ -4,5 +4,5 @@ import * as real from "./realWork.ts"
 
 export default TaskSet.make(
   import.meta.url,
-  Record.map({ ...real }, (run) => Task.make({ run: run as (payload: never) => string }))
+  Record.map({ ...real }, (run): Task.Task<never, unknown> => Task.make({ run: run as (payload: never) => string }))
 )

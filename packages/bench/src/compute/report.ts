@@ -23,11 +23,14 @@ export const report = async (): Promise<string> => {
     ["Heddle", "sequential", "piscina"].map((name) => [name, node(new URL("contestant.ts", import.meta.url), name)])
   )
   if (jdk) commands.JDK = [java, join(import.meta.dirname, "ForkJoinBench.java")]
-  const results = await contest(
-    commands,
-    [...Object.keys(speedUps), "four", "plainCall", "tinyFib", "tinyPipeline", "shortTask"],
-    3
-  )
+  const results = await contest(commands, [
+    ...Object.keys(speedUps),
+    "four",
+    "plainCall",
+    "tinyFib",
+    "tinyPipeline",
+    "shortTask"
+  ])
   const { even, four, plainCall, shortTask, tinyFib, tinyPipeline } = results
 
   const rows = Object.entries(speedUps)

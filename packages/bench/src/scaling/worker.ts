@@ -107,7 +107,9 @@ class Worker implements Thread {
     if (fork.taken) return
     if (fork.loan === undefined) fork.taken = true
     else yield this.await(fork.loan, at)
-    if (fork.loan?.outcome !== "value") yield this.compute(fork.subtask)
+    if (fork.loan?.outcome === "value") return
+    if (this.attention !== 0) yield this.attend()
+    yield this.compute(fork.subtask)
   }
 
   private *await(loan: Loan, at: number): Routine {

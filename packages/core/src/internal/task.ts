@@ -89,7 +89,7 @@ export class Route {
 
   /** Whether it usually ends sooner than a sleeping thread can be woken. */
   get isTiny(): boolean {
-    return this.pace.millis < 0.01
+    return this.pace.millis < 0.02
   }
 
   /** An error that names the pool and the task. */

@@ -86,6 +86,7 @@ const update = (words: Int32Array, at: number, change: (old: number) => number):
 
 export const load = (words: Int32Array, at: number): number =>
   constantAt(addressOf(words, at)) ?? perform({ kind: "access", at: addressOf(words, at) })
+export const peek = load
 export const store = (words: Int32Array, at: number, value: number): number =>
   perform({ kind: "access", at: addressOf(words, at), change: () => value, blind: true })
 export const exchange = (words: Int32Array, at: number, value: number): number => update(words, at, () => value)

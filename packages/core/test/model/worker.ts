@@ -27,20 +27,12 @@ export const entryOf = (slot: number): number => L.nextEntry(slot)
 
 /** Lets every choice that hangs on timing or on statistics go either way. */
 const loosen = (idler: any, { dozes, spins }: Habits): void => {
-  const { hasWork, poll } = idler
-  let polls = -1
   idler.spin = { allowance: () => (spins ? choose(2) * 1e-9 : 0), waited: () => {} }
   idler.claims = () => 0
   idler.dozesLeft = dozes ? MOST_DOZES : 0
   idler.othersAreBusy = () => idler.dozesLeft > 0 && choose(2) === 1 && idler.dozesLeft-- > 0
   // A look that finds nothing changes nothing, so one look stands for all those of a spin.
-  idler.hasWork = () => (polls < 0 || polls++ === 0) && hasWork()
-  idler.poll = (until: number) => {
-    polls = 0
-    const found = poll.call(idler, until)
-    polls = -1
-    return found
-  }
+  idler.looksPerReading = 1
 }
 
 /** `makeTasks` is given the worker's own state, to include in any that it declares with `forget`. */

@@ -9,6 +9,7 @@ import { CurrentDeadline } from "../deadline.ts"
 import type { Engine } from "../engine.ts"
 import { type AnyFiber, inAsyncContextOf } from "../fiber.ts"
 import type { Registry } from "../registry.ts"
+import { closeTaskScope } from "../taskScope.ts"
 import { CurrentTask, type RunningTask } from "./currentTask.ts"
 
 export type AnyEffect = Effect.Effect<unknown, unknown, unknown>
@@ -31,11 +32,13 @@ export class Job extends Ticket implements RunningTask {
   label: string | undefined = undefined
   onAdmitted: (() => void) | undefined = undefined
   private readonly engine: JobEngine
-  private readonly task: AnyEffect
-  private readonly caller: AnyFiber
+  private task: AnyEffect
+  private caller: AnyFiber | undefined
   private resume: ((outcome: AnyEffect) => void) | undefined
   private outcome: AnyEffect | undefined = undefined
   private fiber: AnyFiber | undefined = undefined
+  private scope: Scope.Closeable | undefined = undefined
+  private context: Context.Context<unknown> | undefined = undefined
   private launched: boolean = false
   private stopping: boolean = false
   private accepted: boolean = false
@@ -62,7 +65,7 @@ export class Job extends Ticket implements RunningTask {
   }
 
   get name(): string | undefined {
-    const span = this.caller.cache.span
+    const span = this.caller?.cache.span
     return this.label ?? (span?._tag === "Span" ? span.name : undefined)
   }
 
@@ -91,13 +94,19 @@ export class Job extends Ticket implements RunningTask {
 
   advance(): void {
     const outcome = this.outcome
-    if (this.state === RUNNING && !this.launched) inAsyncContextOf(this.caller, this, this.launch)
+    if (this.state === RUNNING && !this.launched) inAsyncContextOf(this.caller!, this, this.launch)
     if (this.accepted && this.onAdmitted !== undefined) {
       const admitted = this.onAdmitted
       this.onAdmitted = undefined
       admitted()
     }
-    if (outcome !== undefined) this.resume?.(outcome)
+    if (outcome === undefined) return
+    const resume = this.resume
+    // V8 may put the task's context straight in its old space, where even dead it keeps all this alive for a while.
+    this.resume = this.caller = undefined
+    this.task = Effect.void
+    if (this.launched && (outcome as AnyExit)._tag === "Success") this.outcome = Exit.void
+    resume?.(outcome)
   }
 
   interrupt(): void {
@@ -140,17 +149,21 @@ export class Job extends Ticket implements RunningTask {
   private launch(): void {
     this.launched = true
     if (this.weight > 0) this.startedAt = this.engine.now()
-    const scope = Scope.makeUnsafe()
-    const own = Context.add(Context.add(this.caller.context, Scope.Scope, scope), CurrentTask, this)
-    const context = (this.engine.registry.watchTask?.(own) ?? own) as Context.Context<unknown>
+    const scope = (this.scope = Scope.makeUnsafe())
+    const own = Context.add(Context.add(this.caller!.context, Scope.Scope, scope), CurrentTask, this)
+    const context = (this.context = (this.engine.registry.watchTask?.(own) ?? own) as Context.Context<unknown>)
     const fiber = (this.fiber = Effect.runForkWith(context)(this.task))
     if (this.stopping) fiber.interruptUnsafe()
-    fiber.addObserver((exit) => {
-      const closing = Scope.closeUnsafe(scope, exit)
-      if (closing === undefined) return this.finish(exit)
-      const closed = Effect.onExit(exit, () => closing)
-      Effect.runForkWith(context)(closed, { uninterruptible: true }).addObserver((last) => this.finish(last))
-    })
+    const exit = fiber.pollUnsafe()
+    if (exit !== undefined) this.close(exit)
+    else fiber.addObserver(this.close.bind(this))
+  }
+
+  private close(exit: AnyExit): void {
+    const closing = closeTaskScope(this.scope!, exit, this.context!)
+    this.context = this.scope = undefined
+    if (closing === undefined) this.finish(exit)
+    else closing.addObserver((last) => this.finish(last))
   }
 
   private finish(exit: AnyExit): void {

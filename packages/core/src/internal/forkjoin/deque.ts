@@ -3,6 +3,7 @@ import * as Cause from "effect/Cause"
 import * as Exit from "effect/Exit"
 import { load } from "../transport/atomics.ts"
 import { type Activity, halt } from "../worker/activity.ts"
+import { Ids } from "./ids.ts"
 import type { Candidate, ForkSource, Handoff, Peers } from "./peers.ts"
 import { specialize } from "./specialize.ts"
 
@@ -24,31 +25,36 @@ export interface Packing {
   readonly pack: (payload: any, owner: Activity) => unknown
 }
 
-// Copied for each task by `specialize`, and so written with methods only and no outside names.
+// Copied for each task by `specialize`, and so written with methods only and no outside names. V8 inlines by the size of
+// the bytecode, so every expression spared here makes a recursion faster.
 function makeFrames(deque: Deque, compute: Compute, attention: Int32Array): Frames {
-  const { ids, payloads } = deque
+  const ids = deque.ids.near
+  // Made here, so that a task with integer payloads keeps an array of integers whatever other tasks have.
+  const payloads: Array<unknown> = (deque.payloads = [0])
   const cx: Frames = {
     fork(payload) {
-      const id = (deque.lastId = (deque.lastId + 2) | 0)
-      const top = deque.top
-      ids[top] = id
+      const self = deque
+      const top = self.top
+      const id = (ids[top] = self.lastId = (self.lastId + 2) | 0)
       payloads[top] = payload
-      deque.top = top + 1
+      self.top = (top + 1) | 0
       // A plain read halves the cost of a fork. The calls between forks keep V8 from hoisting it for long.
-      if (attention[0] !== 0) deque.attend()
+      if (attention[0] || top >= ids.length) self.forkSlowly()
       return id
     },
     join(id) {
-      const top = deque.top - 1
-      if (ids[top] !== id) return deque.joinSlowly(id)
-      deque.top = top
+      const self = deque
+      const top = (self.top - 1) | 0
+      if (ids[top] !== id || attention[0]) return self.joinSlowly(id)
+      self.top = top
+      let value
       try {
-        const payload = payloads[top]
-        if (attention[0] !== 0) deque.attend()
-        return cx.compute(payload)
+        value = compute(payloads[top], cx)
       } catch (thrown) {
-        throw deque.crash(thrown)
+        throw self.crash(thrown)
       }
+      if (self.top > top) self.discardAbove(top)
+      return value
     },
     compute(payload) {
       const base = deque.top
@@ -74,8 +80,8 @@ const JOINED = Symbol("joined")
 /** The forks of one task on one thread, oldest at the bottom. Stolen forks that it runs while joining go on top. */
 export class Deque implements ForkSource {
   /** Ids are even and rise. One is made odd when its fork stops being private, which sends its join to the slow path. */
-  readonly ids: Array<number> = [1]
-  readonly payloads: Array<unknown> = [0]
+  readonly ids: Ids = new Ids()
+  payloads!: Array<unknown>
   top: number = 1
   lastId: number = 0
   readonly cx: Frames
@@ -128,7 +134,7 @@ export class Deque implements ForkSource {
 
   oldest(): Candidate | undefined {
     this.bottom = Math.max(this.bottom, this.base)
-    while (this.bottom < this.top && this.ids[this.bottom] & 1) this.bottom++
+    while (this.bottom < this.top && this.ids.get(this.bottom) & 1) this.bottom++
     const at = this.bottom
     if (at === this.top) return undefined
     return {
@@ -140,13 +146,15 @@ export class Deque implements ForkSource {
     }
   }
 
-  attend(): void {
-    this.peers.attend()
-    this.haltIfTold()
+  forkSlowly(): void {
+    this.ids.set(this.top - 1, this.lastId)
+    this.checkpoint()
   }
 
   checkpoint(): void {
-    if (load(this.peers.attention, 0) !== 0) this.attend()
+    if (load(this.peers.attention, 0) === 0) return
+    this.peers.attend()
+    this.haltIfTold()
   }
 
   fail(error: unknown): never {
@@ -162,7 +170,7 @@ export class Deque implements ForkSource {
   }
 
   joinSlowly(id: number): unknown {
-    const at = this.find(id)
+    const at = this.ids.find(id, this.base, this.top)
     const handoff = this.fateOf(at)
     if (at < 0 || handoff === JOINED) {
       throw this.crash(this.activity.route.defect("a fork was joined twice, or outside the call that made it"))
@@ -195,7 +203,7 @@ export class Deque implements ForkSource {
   private await(handoff: Handoff, at: number): NonNullable<Handoff["outcome"]> {
     if (handoff.outcome === undefined) this.peers.reclaim(handoff)
     for (let own = this.top - 1; own >= Math.max(at + 1, this.bottom) && handoff.outcome === undefined; own--) {
-      if (this.ids[own] & 1) continue
+      if (this.ids.get(own) & 1) continue
       this.mark(own, JOINED)
       this.mark(own, { outcome: Exit.succeed(this.computeFork(this.payloads[own])) })
       this.checkpoint()
@@ -209,6 +217,7 @@ export class Deque implements ForkSource {
     this.payloads.length = Math.min(this.payloads.length, 64)
     this.payloads.fill(0)
     this.fates = []
+    this.ids.shrink()
   }
 
   private computeFork(payload: unknown): unknown {
@@ -225,13 +234,13 @@ export class Deque implements ForkSource {
   }
 
   private mark(at: number, what: Handoff | typeof JOINED): void {
-    this.ids[at] |= 1
+    this.ids.set(at, this.ids.get(at) | 1)
     while (this.fates.length < at) this.fates.push(undefined)
     this.fates[at] = what
   }
 
   private fateOf(at: number): Handoff | typeof JOINED | undefined {
-    return this.ids[at] & 1 ? this.fates[at] : undefined
+    return this.ids.get(at) & 1 ? this.fates[at] : undefined
   }
 
   /** Keeps a long run of forks and joins in one call from growing the deque. Holes below `at` may be an outer call's. */
@@ -244,20 +253,6 @@ export class Deque implements ForkSource {
   private popTo(top: number): void {
     this.top = top
     this.bottom = Math.min(this.bottom, top)
-  }
-
-  /** The position of a fork of the current activity, or -1. */
-  private find(id: number): number {
-    let low = this.base
-    let high = this.top - 1
-    while (low <= high) {
-      const middle = (low + high) >> 1
-      const order = ((this.ids[middle] & ~1) - id) | 0
-      if (order === 0) return typeof id === "number" ? middle : -1
-      if (order < 0) low = middle + 1
-      else high = middle - 1
-    }
-    return -1
   }
 }
 

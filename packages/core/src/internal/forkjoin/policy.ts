@@ -11,8 +11,13 @@ const FREE_MISSES = 4
 
 /** Keeps the hand-offs that did not pay, on one thread in one job, under 5% of that thread's time. */
 export class Ration {
-  private freeMisses: number = FREE_MISSES
+  private freeMisses: number
   private notBefore: number = -Infinity
+
+  /** A task that has been `tiny` is known not to gain from hand-offs, so even its first miss counts. */
+  constructor(tiny: boolean = false) {
+    this.freeMisses = tiny ? 0 : FREE_MISSES
+  }
 
   allows(now: number): boolean {
     return now >= this.notBefore

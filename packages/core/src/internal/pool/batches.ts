@@ -17,7 +17,7 @@ export const forEachInBatches = (
   window: number,
   send: (batch: Batch) => Effect.Effect<number, unknown>
 ): Effect.Effect<Array<unknown>, unknown> => {
-  const results = Array.from<unknown>({ length: payloads.length })
+  const results = new Array<unknown>(payloads.length)
   const feeders = Math.min(payloads.length, window, Math.max(1, workers * BATCHES_PER_WORKER))
   /** Ranges that have not been sent. A batch that was cut short puts its rest on top. */
   const unsent: Array<{ from: number; to: number }> = [{ from: 0, to: payloads.length }]

@@ -20,6 +20,7 @@ export type AnyExit = Exit.Exit<unknown, unknown>
 
 export const realClock: Clock.Clock = Context.get(Context.empty(), Clock.Clock)
 
+const BURST_QUEUED = 16
 const BATCH_BYTES = 1 << 16
 
 export interface CallEngine extends Engine {
@@ -153,6 +154,7 @@ export class Call extends Ticket {
     }
     if (this.deadline !== undefined)
       this.flags |= L.HAS_DEADLINE | (this.deadline.clock === realClock ? L.REAL_DEADLINE : 0)
+    if (this.engine.admission.queue.size >= BURST_QUEUED) this.flags |= L.BURST
     if (this.options?.onProgress !== undefined) this.flags |= L.WANTS_PROGRESS
     if (this.batch === undefined) this.route.payload.write(writer, this.payload)
     else this.captureBatch(writer, this.batch)

@@ -3,7 +3,7 @@ import { Writer } from "../codec/writer.ts"
 import { Line, type Linked } from "../line.ts"
 import type { Host } from "../platform.ts"
 import { Arena } from "../transport/arena.ts"
-import { hasRoom, publish, withdraw } from "../transport/lanes.ts"
+import { publish, roomIn, withdraw } from "../transport/lanes.ts"
 import * as L from "../transport/layout.ts"
 import { wakeOne } from "../transport/sleep.ts"
 
@@ -32,6 +32,8 @@ export class Dispatcher {
   private readonly calls: Array<Call | undefined> = []
   /** The last entry of each free slot. The slot freed last is used next, while it is still in the cache. */
   private readonly free: Array<number> = []
+  /** The room that each lane is known to have. Reading its head for every job would take that word from the workers. */
+  private readonly room: Int32Array = new Int32Array(L.SHARED_LANES + L.MOST_WORKERS)
   private readonly arena: Arena = new Arena()
   private readonly backlogs: Map<number, Line<Backlogged>> = new Map()
   private writer: Writer | undefined = undefined
@@ -116,7 +118,8 @@ export class Dispatcher {
   }
 
   private hasRoom(lane: number): boolean {
-    return (this.free.length > 0 || this.calls.length < L.SLOTS - 1) && hasRoom(this.words, lane)
+    if (this.free.length === 0 && this.calls.length === L.SLOTS - 1) return false
+    return (this.room[lane] ||= roomIn(this.words, lane)) > 0
   }
 
   private unlog(call: Call): void {
@@ -142,6 +145,7 @@ export class Dispatcher {
       this.board.view.setFloat64((slot + L.DEADLINE) * 4, this.host.now() + call.deadline.remaining(), true)
     }
     this.placePayload(call, slot, writer)
+    this.room[call.boardLane]--
     publish(words, call.boardLane, entry)
     if (call.boardLane >= L.SHARED_LANES) this.recipients.wakeOwnerOf(call.boardLane)
     else wakeOne(words, call.count === 1 && call.route.isTiny)

@@ -9,7 +9,7 @@ import * as References from "effect/References"
 import { StartFailed } from "../../Errors.ts"
 import type { WorkerStats } from "../../Stats.ts"
 import type { Settings, Size } from "../admission/settings.ts"
-import { SETTLED } from "../admission/ticket.ts"
+import { RUNNING, SETTLED } from "../admission/ticket.ts"
 import { Engine, type PoolKind } from "../engine.ts"
 import type { Host, Loss } from "../platform.ts"
 import { type Route, signatureOf } from "../task.ts"
@@ -26,6 +26,12 @@ import { Poller } from "./poller.ts"
 import { Reaper } from "./reaper.ts"
 import { snapshotOfWorkers } from "./snapshot.ts"
 import type { Worker } from "./worker.ts"
+
+/** Callers are resumed after this many small results, so that their next jobs come before the workers give up waiting. */
+const MAIL_PER_PASS = 24
+
+/** Time enough for a sleeping worker to wake. */
+const FETCH_MILLIS = 0.2
 
 type Timing = Pick<Header, "count" | "startedAt" | "endedAt">
 
@@ -84,9 +90,10 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
 
   submit(call: Call): void {
     const { admission } = this
-    if (admission.full) this.mailroom.readAll()
+    if (admission.full) this.mailroom.read()
     if (call.deadline !== undefined && admission.queue.size > 0) admission.shed()
     admission.submit(call)
+    if (call.packet !== undefined && call.state === RUNNING && !this.host.isolated) this.awaitFetch(call)
     this.proceed()
   }
 
@@ -94,7 +101,7 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
   cancel(call: Call): Effect.Effect<void> {
     // All in one step: a fiber may yield between two, and the task may end meanwhile.
     return Effect.callback((resume) => {
-      if (call.state === SETTLED) return resume(call.failure as Effect.Effect<void>)
+      if (call.state === SETTLED) return resume(Effect.asVoid(call.failure) as Effect.Effect<void>)
       if (call.withdraw()) {
         this.admission.settle(call, this.admission.interruption(call, false))
         this.proceed()
@@ -150,7 +157,7 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
   }
 
   handleMail(): void {
-    this.mailroom.readAll()
+    this.mailroom.read(MAIL_PER_PASS)
     this.proceed()
   }
 
@@ -168,7 +175,7 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
   }
 
   override abandon(): void {
-    this.mailroom.readAll()
+    this.mailroom.read()
     this.abandoned = true
     for (const worker of this.crew.workers) {
       this.crew.kill(worker, { reason: "killed", detail: "the pool was closed" })
@@ -218,7 +225,7 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
   }
 
   bury(worker: Worker, loss: Loss, vacated: () => void): void {
-    this.mailroom.readAll()
+    this.mailroom.read()
     bury(this, worker, loss, vacated)
   }
 
@@ -241,6 +248,12 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
 
   log(level: LogLevel.Severity, message: string, cause: Cause.Cause<unknown> = Cause.empty): void {
     Effect.runForkWith(this.context)(Effect.logWithLevel(level)(`Pool "${this.name}": ${message}`, cause))
+  }
+
+  /** A free worker is about to ask for the payload, and would otherwise wait for whatever the host does next. */
+  private awaitFetch(call: Call): void {
+    const until = this.now() + FETCH_MILLIS
+    while (call.packet !== undefined && this.now() < until) this.mailroom.read(1)
   }
 
   private stop(call: Call): void {

@@ -29,15 +29,15 @@ export class Mailroom {
     return false
   }
 
-  /** Settles calls, but resumes nobody. */
-  readAll(): void {
+  /** Reads each worker's mail up to a weight of `most`. It settles calls, but resumes nobody. */
+  read(most: number = Infinity): void {
     if (this.reading) return
     this.reading = true
-    this.readEach()
+    this.readEach(most)
     while (this.late.length > 0) {
       const late = this.late
       this.late = []
-      this.readEach()
+      this.readEach(Infinity)
       for (const finish of late) finish()
     }
     this.reading = false
@@ -64,10 +64,10 @@ export class Mailroom {
     }
   }
 
-  private readEach(): void {
+  private readEach(most: number): void {
     for (const worker of this.engine.crew.workers) {
       if (worker.isGone || !worker.inbox.hasMail()) continue
-      while (worker.inbox.next()) {
+      for (let left = most; left > 0 && worker.inbox.next(); left -= worker.inbox.weight) {
         const call = this.engine.dispatcher.callOf(worker.inbox.entry)
         if (worker.inbox.kind <= P.EXPIRED) this.ended(worker, call)
         else this.readNews(worker, call)

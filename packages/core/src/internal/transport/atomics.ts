@@ -1,6 +1,8 @@
 /** Every access to a word that two threads race on goes through here, so that a model checker can take its place. */
 type Words = Int32Array
 
+/** A read that may be stale, for hints. Every decision that must be right is confirmed with one of the others. */
+export const peek = (words: Words, at: number): number => words[at]
 export const load: (words: Words, at: number) => number = Atomics.load
 export const store: (words: Words, at: number, value: number) => number = Atomics.store
 export const exchange: (words: Words, at: number, value: number) => number = Atomics.exchange

@@ -69,7 +69,7 @@ export class Inflow {
         acknowledge(consumed)
         consumed = 0
       }
-      return chunks.flatMap((chunk) => chunk.items) as [unknown, ...Array<unknown>]
+      return ([] as Array<unknown>).concat(...chunks.map((chunk) => chunk.items)) as [unknown, ...Array<unknown>]
     })
   }
 

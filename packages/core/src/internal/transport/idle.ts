@@ -1,13 +1,14 @@
 /** One worker's way from running out of work to having some again. See README.md in this folder. */
 import { Rota } from "../admission/priority.ts"
 import { load } from "./atomics.ts"
-import { claim, isOccupied } from "./lanes.ts"
+import { claim, isOccupied, seemsOccupied } from "./lanes.ts"
 import { DOZER, laneHead, SHARED_LANES, SPINNER } from "./layout.ts"
 import { hasOffer, startWanting, stopWanting } from "./offers.ts"
 import { awaitBell, bell, dismissDozer, fallAsleep, leaveRole, takeRole, wakeUp } from "./sleep.ts"
 import { Spin } from "./spin.ts"
 
 const DOZE_MILLIS = 1
+const BURST_PAUSE_MILLIS = 0.015
 
 /** What `rest` did. After `PARKED` the worker returns to its event loop until its bell rings. */
 export const AWAKE = 0
@@ -23,6 +24,8 @@ export class Idler {
   private readonly spin: Spin = new Spin()
   private idleSince: number | undefined = undefined
   private allowance: number = 0
+  /** Reading the clock costs more than looking at the lanes. */
+  private readonly looksPerReading: number = 32
   private claimsSeen: number = 0
 
   constructor(words: Int32Array, seat: number, lane: number, now: () => number) {
@@ -34,7 +37,7 @@ export class Idler {
 
   /** Claims a job. Its own lane goes first, and the rota keeps that from starving the others. Returns 0 for none. */
   claim(): number {
-    for (let occupied = this.occupied(); occupied !== 0; occupied = this.occupied()) {
+    for (let occupied = this.seemsOccupied(); occupied !== 0; occupied = this.seemsOccupied()) {
       const picked = this.rota.pick(occupied)
       const entry = claim(this.words, picked === 0 ? this.lane : picked - 1, this.seat)
       if (entry !== 0) return entry
@@ -44,18 +47,19 @@ export class Idler {
 
   /** Whether there are jobs that another worker could take. */
   sharedWorkRemains(): boolean {
-    return this.occupied() > 1
+    for (let lane = 0; lane < SHARED_LANES; lane++) if (isOccupied(this.words, lane)) return true
+    return false
   }
 
   /** Waits for work in the cheapest way that has been paying off. `rise` must follow before any work is begun. */
-  rest(time: number): number {
+  rest(time: number, inBurst: boolean = false): number {
     const { seat, words } = this
     startWanting(words, seat, 0)
     if (this.idleSince === undefined) {
       this.idleSince = time
       this.claimsSeen = this.claims()
       this.allowance = this.spin.allowance()
-      if (this.allowance > 0 && this.poll(time + this.allowance)) return AWAKE
+      if (this.allowance > 0 && this.poll(time, inBurst)) return AWAKE
     }
     const rung = bell(words, seat)
     const dozes = this.othersAreBusy() && takeRole(words, DOZER, seat)
@@ -81,13 +85,20 @@ export class Idler {
     this.idleSince = undefined
   }
 
-  private poll(until: number): boolean {
+  private poll(from: number, inBurst: boolean): boolean {
     if (!takeRole(this.words, SPINNER, this.seat)) {
       this.allowance = 0
       return false
     }
     let found = false
-    for (let turns = 1; !(found = this.hasWork()) && (turns % 8 !== 0 || this.now() < until); turns++);
+    const until = from + this.allowance
+    // Looking now would take the lane's cache lines from the host for each job that it publishes.
+    if (inBurst) while (this.now() < from + BURST_PAUSE_MILLIS);
+    do {
+      for (let look = 0; look < this.looksPerReading && !found; look++) {
+        found = this.seemsOccupied() !== 0 || hasOffer(this.words, this.seat)
+      }
+    } while (!found && this.now() < until)
     leaveRole(this.words, SPINNER, this.seat)
     return found
   }
@@ -105,11 +116,13 @@ export class Idler {
     return claims | 0
   }
 
-  private readonly hasWork = (): boolean => this.occupied() !== 0 || hasOffer(this.words, this.seat)
+  private readonly hasWork = (): boolean =>
+    isOccupied(this.words, this.lane) || this.sharedWorkRemains() || hasOffer(this.words, this.seat)
 
-  private occupied(): number {
-    let occupied = isOccupied(this.words, this.lane) ? 1 : 0
-    for (let lane = 0; lane < SHARED_LANES; lane++) if (isOccupied(this.words, lane)) occupied |= 2 << lane
+  /** A bit for each lane that seems to have work, its own first. */
+  private seemsOccupied(): number {
+    let occupied = seemsOccupied(this.words, this.lane) ? 1 : 0
+    for (let lane = 0; lane < SHARED_LANES; lane++) if (seemsOccupied(this.words, lane)) occupied |= 2 << lane
     return occupied
   }
 }

@@ -1,9 +1,13 @@
 /** The queues of jobs: the host appends to a lane, and workers claim from it. See README.md in this folder. */
-import { compareExchange, load, store } from "./atomics.ts"
+import { compareExchange, load, peek, store } from "./atomics.ts"
 import { laneCapacity, laneEntry, laneHead, laneTail, slotAt, STATE } from "./layout.ts"
 
 export const isOccupied = (words: Int32Array, lane: number): boolean =>
-  load(words, laneHead(lane)) !== load(words, laneTail(lane))
+  // A stale head can only make an empty lane look occupied.
+  peek(words, laneHead(lane)) !== load(words, laneTail(lane))
+
+export const seemsOccupied = (words: Int32Array, lane: number): boolean =>
+  peek(words, laneHead(lane)) !== peek(words, laneTail(lane))
 
 /** Host only. Withdrawn entries at the head are cleared away if they are in the way. */
 export const hasRoom = (words: Int32Array, lane: number): boolean => {
@@ -14,6 +18,10 @@ export const hasRoom = (words: Int32Array, lane: number): boolean => {
   compareExchange(words, laneHead(lane), head, (head + 1) | 0)
   return true
 }
+
+/** Host only. How many entries the lane can certainly take. */
+export const roomIn = (words: Int32Array, lane: number): number =>
+  hasRoom(words, lane) ? laneCapacity(lane) - ((words[laneTail(lane)] - load(words, laneHead(lane))) | 0) : 0
 
 /** Host only, with room in the lane and the rest of the slot written. */
 export const publish = (words: Int32Array, lane: number, entry: number): void => {

@@ -103,6 +103,8 @@ export const HAS_SPAN = 4
 export const WANTS_PROGRESS = 8
 /** The worker may stop after any payload and leave the rest. */
 export const BATCH = 16
+/** The host has many jobs out, and is likely to publish more at once. */
+export const BURST = 32
 
 const CELL_TABLE = SLOT_TABLE + SLOTS * SLOT_WORDS
 const CELL_WORDS = 4 * LINE

@@ -11,6 +11,8 @@ import { COUNTER_ORIGIN, HOST_ASLEEP } from "./layout.ts"
 
 const RING_BYTES = 1 << 21
 const LARGEST_RECORD = RING_BYTES >> 2
+/** The host gives room back in steps of this size, rather than write a word that the worker reads for every record. */
+const RELEASE_BYTES = 1 << 16
 /** Word indexes of the two counters, which count bytes and wrap. */
 const READ = RING_BYTES >> 2
 const WRITTEN = READ + 16
@@ -100,11 +102,14 @@ export class Inbox implements Header {
   count: number = 0
   startedAt: number = 0
   endedAt: number = 0
+  /** About how many small records it costs as much to read as. */
+  weight: number = 0
   readonly values: Reader
   readonly mailbox: SharedArrayBuffer | undefined
   private readonly ring: Memory | undefined
   private read: number = 0
   private written: number = 0
+  private released: number = 0
   private letters: Array<Letter> = []
   private lettersRead: number = 0
   private readonly receive: () => void
@@ -116,7 +121,7 @@ export class Inbox implements Header {
     if (!shared) return
     this.mailbox = new SharedArrayBuffer(MAILBOX_BYTES)
     this.ring = new Memory(runtime, this.mailbox)
-    this.read = this.written = this.ring.words[READ] = this.ring.words[WRITTEN] = COUNTER_ORIGIN & ~7
+    this.read = this.written = this.released = this.ring.words[READ] = this.ring.words[WRITTEN] = COUNTER_ORIGIN & ~7
     this.sequence = (this.read - 1) | 0
   }
 
@@ -132,6 +137,7 @@ export class Inbox implements Header {
 
   next(): boolean {
     const expected = (this.sequence + 1) | 0
+    if (((this.read - this.released) | 0) > RELEASE_BYTES) store(this.ring!.words, READ, (this.released = this.read))
     for (;;) {
       if (this.read !== this.written && this.openRecord(expected)) return true
       const letter = this.letters[this.lettersRead]
@@ -140,7 +146,6 @@ export class Inbox implements Header {
       else if (this.read !== this.written) this.receive()
       else break
     }
-    if (this.ring !== undefined) store(this.ring.words, READ, this.read)
     this.values.close()
     return false
   }
@@ -155,6 +160,7 @@ export class Inbox implements Header {
     const at = offset >> 2
     if (words[at + 1] !== expected) return false
     const size = words[at]
+    this.weight = 1 + (size >> 9)
     this.sequence = expected
     this.kind = words[at + 2]
     this.entry = words[at + 3]
@@ -168,6 +174,7 @@ export class Inbox implements Header {
 
   private openLetter({ packet, ...header }: NonNullable<Letter>): boolean {
     Object.assign(this, header)
+    this.weight = LARGEST_RECORD >> 9
     this.values.openPacket(packet)
     this.letters[this.lettersRead++] = null
     if (this.lettersRead === this.letters.length) {

@@ -44,7 +44,7 @@ export class Job {
   }
 
   get ration(): Ration {
-    return (this.rationing ??= new Ration())
+    return (this.rationing ??= new Ration(this.route.isTiny))
   }
 }
 

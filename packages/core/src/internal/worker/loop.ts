@@ -26,6 +26,7 @@ export class Loop {
   private readonly orders: Array<P.Command>
   private state: "turning" | "deferred" | "parked" | "suspended" | "retired" = "suspended"
   private sliceEnd: number = 0
+  private inBurst: boolean = false
   private announced: boolean = false
 
   constructor(guest: Guest, init: P.Init, desk: Desk, runner: Runner, reporter: Reporter, retire: () => void) {
@@ -87,7 +88,7 @@ export class Loop {
         this.run(entry)
         continue
       }
-      const rested = idler.rest(runner.time)
+      const rested = idler.rest(runner.time, this.inBurst)
       if (rested === PARKED) return this.park()
       offered = idler.rise(false)
       runner.time = this.guest.now()
@@ -99,7 +100,9 @@ export class Loop {
   private run(entry: number): void {
     const job = this.desk.readJob(entry)
     this.idler!.foundWork(this.runner.time)
-    this.passOn(job.route.isTiny && (job.flags & L.BATCH) === 0)
+    const isTiny = job.route.isTiny && (job.flags & L.BATCH) === 0
+    this.inBurst = isTiny && (job.flags & L.BURST) !== 0
+    this.passOn(isTiny)
     this.runner.begin(job)
   }
 

@@ -4,12 +4,14 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as References from "effect/References"
 import * as Scheduler from "effect/Scheduler"
+import * as Scope from "effect/Scope"
 import { Supervisor } from "effect/Supervisor"
 import * as Tracer from "effect/Tracer"
 import { CurrentDeadline, Deadline } from "../deadline.ts"
 import { CurrentTask } from "../executor/currentTask.ts"
 import type { AnyFiber } from "../fiber.ts"
 import type { Peers } from "../forkjoin/peers.ts"
+import { closeTaskScope } from "../taskScope.ts"
 import { load } from "../transport/atomics.ts"
 import { logLevels } from "../transport/protocol.ts"
 import { type Activity, exitOfThrown, isPromise } from "./activity.ts"
@@ -79,8 +81,12 @@ export class TaskRuntime {
     done: Done
   ): Exit.Exit<unknown, unknown> | undefined {
     const { deadline, level, span } = activity.job
-    const base = (this.atLevel[level] ??= Context.add(this.services, References.MinimumLogLevel, logLevels[level]))
-    let context = Context.add(base, CurrentTask, activity) as Context.Context<any>
+    // Flat, because Effect copies a context each time that it is added to beyond a few layers.
+    const base = (this.atLevel[level] ??= Context.makeUnsafe(
+      Context.add(this.services, References.MinimumLogLevel, logLevels[level]).mapUnsafe
+    ))
+    const scope = Scope.makeUnsafe()
+    let context = Context.add(Context.add(base, CurrentTask, activity), Scope.Scope, scope) as Context.Context<any>
     if (span !== undefined) context = Context.add(context, Tracer.ParentSpan, span)
     if (deadline !== Infinity) {
       const left = new Deadline(Context.get(base, Clock.Clock), deadline - this.peers.now(), undefined)
@@ -90,11 +96,21 @@ export class TaskRuntime {
     const fiber = Effect.runForkWith(context)(
       Effect.withFiber((self) => {
         activity.fiber = self
-        return activity.halted ? Effect.interrupt : Effect.scoped(effect)
+        return activity.halted ? Effect.interrupt : effect
       })
     )
+    const close = (exit: Exit.Exit<unknown, unknown>): Exit.Exit<unknown, unknown> | undefined => {
+      const closing = closeTaskScope(scope, exit, context)
+      if (closing === undefined) return exit
+      if (closing.pollUnsafe() === undefined) closing.addObserver(done)
+      return closing.pollUnsafe()
+    }
     const exit = fiber.pollUnsafe()
-    if (exit === undefined) fiber.addObserver(done)
-    return exit
+    if (exit !== undefined) return close(exit)
+    fiber.addObserver((later) => {
+      const closed = close(later)
+      if (closed !== undefined) done(closed)
+    })
+    return undefined
   }
 }
