@@ -11,7 +11,7 @@ const sources = globSync("packages/{core,node}/src/*.ts", { cwd: root })
 const read = (path) => readFileSync(join(root, path), "utf8")
 
 // Inside the examples package, so that the snippets find what an application would have installed.
-const scratch = join(root, "packages/examples/.snippets")
+const scratch = join(root, "packages/examples/snippets.tmp")
 rmSync(scratch, { recursive: true, force: true })
 
 const pages = [...manual, ...sources].flatMap((page) => {
@@ -26,7 +26,11 @@ const pages = [...manual, ...sources].flatMap((page) => {
 
 it.live("every snippet compiles", () =>
   Effect.gen(function* () {
-    const config = { extends: join(root, "tsconfig.json"), include: ["."], compilerOptions: { noUnusedLocals: false } }
+    const config = {
+      extends: join(root, "tsconfig.json"),
+      include: ["**/*.ts"],
+      compilerOptions: { noUnusedLocals: false }
+    }
     writeFileSync(join(scratch, "tsconfig.json"), JSON.stringify(config))
     const tsc = yield* start(join(root, "node_modules/.bin/tsc"), ["--project", scratch])
     expect([yield* tsc.exit, tsc.output]).toEqual([0, ""])

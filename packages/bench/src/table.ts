@@ -16,7 +16,7 @@ export const verdict = (
 ): [string, string] => {
   const met = target === undefined || (kind === "least" ? ratio >= target : ratio <= target)
   return [
-    `${ratio.toFixed(ratio < 10 ? 2 : 1)}×`,
+    ratio === Infinity ? "the peer had none" : `${ratio.toFixed(ratio < 10 ? 2 : 1)}×`,
     target === undefined ? "" : `${kind === "most" ? "≤ " : ""}${target}×: ${met ? "met" : "**missed**"}`
   ]
 }

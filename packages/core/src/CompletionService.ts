@@ -40,15 +40,15 @@ export const make = <A, E = never>(): Effect.Effect<CompletionService<A, E>, nev
     yield* Effect.addFinalizer(() => end)
     const scope = yield* Scope.fork(yield* Effect.scope)
 
-    const deliver = (submitted: Exit.Exit<Result, Rejected>): Effect.Effect<void> =>
-      Effect.gen(function* () {
-        if (submitted._tag === "Success") {
-          yield* (submitted.value as FutureImpl<A, E>).ended
-          Queue.offerUnsafe(results, submitted.value)
-        }
-        unfinished--
-        endIfDone()
-      }).pipe(Effect.forkDetach({ startImmediately: true }), Effect.asVoid)
+    const finish = (future?: Result): void => {
+      if (future !== undefined) Queue.offerUnsafe(results, future)
+      unfinished--
+      endIfDone()
+    }
+    const follow = (submitted: Exit.Exit<Result, Rejected>): void => {
+      if (submitted._tag === "Failure") finish()
+      else (submitted.value as FutureImpl<A, E>).whenEnded(() => finish(submitted.value))
+    }
 
     return {
       add: (submission) =>
@@ -56,11 +56,13 @@ export const make = <A, E = never>(): Effect.Effect<CompletionService<A, E>, nev
           if (ending)
             return Effect.die(new Error("CompletionService: add was called after end, or after its scope closed"))
           unfinished++
-          return Effect.onExit(restore(Scope.provide(submission, scope)), deliver)
+          return Effect.onExit(restore(Scope.provide(submission, scope)), (exit) => Effect.sync(() => follow(exit)))
         }),
       end,
       take: Queue.take(results),
       poll: Queue.poll(results),
-      stream: Stream.mapEffect(Stream.fromEffectRepeat(Queue.take(results)), (future) => Effect.exit(future))
+      stream: Stream.fromPull(
+        Effect.succeed(Effect.map(Queue.take(results), (future) => [(future as FutureImpl<A, E>).read()!] as const))
+      )
     }
   })

@@ -2,9 +2,9 @@
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Wire } from "./internal/codec/codec.ts"
-import type { Compute } from "./internal/forkjoin/deque.ts"
+import type { Compute } from "./internal/forkjoin/frames.ts"
 import { runEffectFrames } from "./internal/forkjoin/effectFrames.ts"
-import { startForkJoin } from "./internal/forkjoin/syncTask.ts"
+import { forkJoinBody } from "./internal/forkjoin/syncTask.ts"
 import { type Common, define } from "./internal/task.ts"
 import type { Activity } from "./internal/worker/activity.ts"
 import type * as Task from "./Task.ts"
@@ -57,7 +57,7 @@ export const task: {
   <A, P = void, E = never>(options: Options<P, NoInfer<A>, E> & { readonly success: Wire<A> }): Task.Task<P, A, E>
   <A, P = void, E = never>(options: Options<P, A, E> & { readonly success?: never }): Task.Task<P, A, E>
 } = (options: Options<any, any, any>) =>
-  define("forkJoin", options, { start: startForkJoin(options.compute as unknown as Compute) })
+  define("forkJoin", options, forkJoinBody(options.compute as unknown as Compute))
 
 type EffectOptions<P, A, E, R> = Common<P, E> & {
   readonly compute: (payload: P, cx: EffectCx<P, A, E>) => Effect.Effect<A, NoInfer<E>, R>

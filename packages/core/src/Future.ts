@@ -3,7 +3,6 @@
  * and no longer needs. It cancels a Future only when that is handed directly to one with a timeout.
  */
 import * as Cause from "effect/Cause"
-import * as Deferred from "effect/Deferred"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type * as Exit from "effect/Exit"
@@ -13,7 +12,7 @@ import type * as Scope from "effect/Scope"
 import type { AllFailed, Rejected } from "./Errors.ts"
 import type { Executor } from "./internal/executor/handle.ts"
 import * as internal from "./internal/future.ts"
-import { firstSuccess, settleAll } from "./internal/gather.ts"
+import { firstSuccess, settleAll, staggered } from "./internal/gather.ts"
 import { whole } from "./internal/options.ts"
 
 export { AllFailed, Cancelled } from "./Errors.ts"
@@ -189,28 +188,7 @@ export const hedge: {
   (options: HedgeOptions): <A, E, R>(self: Effect.Effect<A, E, R>) => Effect.Effect<A, AllFailed<E>, R>
   <A, E, R>(self: Effect.Effect<A, E, R>, options: HedgeOptions): Effect.Effect<A, AllFailed<E>, R>
 } = dual(2, (self: AnyEffect, options: HedgeOptions) =>
-  Effect.suspend(() => {
-    const attempts = Array.from({ length: whole("attempts", options.attempts ?? 2, 1) }, () => ({
-      started: Deferred.makeUnsafe<void>(),
-      failed: Deferred.makeUnsafe<void>()
-    }))
-    return firstSuccess(
-      attempts.map(({ failed, started }, i) => {
-        const before = attempts[i - 1]
-        const turn = before
-          ? Effect.andThen(
-              Deferred.await(before.started),
-              Effect.timeoutOption(Deferred.await(before.failed), options.delay)
-            )
-          : Effect.void
-        return turn.pipe(
-          Effect.andThen(Deferred.succeed(started, undefined)),
-          Effect.andThen(self),
-          Effect.tapCause(() => Deferred.succeed(failed, undefined))
-        )
-      })
-    )
-  })
+  Effect.suspend(() => staggered(self, whole("attempts", options.attempts ?? 2, 1), options.delay))
 )
 
 /** Stops the work and waits for it to end. Readers then fail with `Cancelled`. False if it had already finished. */

@@ -192,7 +192,7 @@ describe("hedge", () => {
       expect(yield* hedged(after(99, "first"), g.task("unused"))).toEqual(["first", 99])
       expect(yield* hedged(g.task(1), g.task(2), after(10, "third"))).toEqual(["third", 210])
       expect(yield* hedged(failAfter(5, "no"), after(10, "second"))).toEqual(["second", 15])
-      expect([g.started, g.stopped]).toEqual([
+      expect([g.started, g.stopped.toSorted()]).toEqual([
         [1, 2],
         [1, 2]
       ])

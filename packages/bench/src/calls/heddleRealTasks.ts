@@ -1,8 +1,10 @@
 import { Task, TaskSet } from "@heddle/core"
-import * as Record from "effect/Record"
-import * as real from "./realWork.ts"
+import { aggregateLog, blur, compress, hashPassword, renderMarkdown } from "./realWork.ts"
 
-export default TaskSet.make(
-  import.meta.url,
-  Record.map({ ...real }, (run): Task.Task<never, unknown> => Task.make({ run: run as (payload: never) => string }))
-)
+export default TaskSet.make(import.meta.url, {
+  aggregateLog: Task.make({ run: aggregateLog }),
+  blur: Task.make({ run: blur }),
+  compress: Task.make({ run: compress }),
+  hashPassword: Task.make({ run: hashPassword }),
+  renderMarkdown: Task.make({ run: renderMarkdown })
+})

@@ -82,9 +82,10 @@ export const payloadCases: Record<string, Case> = Object.fromEntries(
 
 const workload = <P>(task: keyof typeof real, make: (variant: number) => P): Case => {
   const payload = rotating(make)
+  const { [task]: compute } = { ...real }
   const expected = new Map<P, unknown>()
   const isRight = (result: unknown, sent: P): boolean => {
-    if (!expected.has(sent)) expected.set(sent, real[task](sent as never))
+    if (!expected.has(sent)) expected.set(sent, compute(sent as never))
     const right = expected.get(sent)
     return result instanceof Uint8Array
       ? Buffer.compare(result, right as Uint8Array) === 0

@@ -10,6 +10,7 @@ export const sequential = {
   even: () => evenSum(1_000_000),
   skewed: () => skewedSum(1_000_000),
   trivial: () => trivialSum(50_000_000),
+  flat: () => leafSum(A.LEAVES),
   leaves: () => leafSum(A.LEAVES)
 }
 

@@ -80,6 +80,7 @@ const heddle = async (): Promise<Cases> => {
       even: later(run.even(1_000_000)),
       skewed: later(run.skewed(1_000_000)),
       trivial: later(run.trivial(50_000_000)),
+      flat: later(run.flat(-1)),
       leaves: later(run.leaves([0, A.LEAVES]))
     }),
     sort: sorting(() => Effect.runPromise(run.mergeSort({ values, spare, low: 0, high: COUNT }))),

@@ -5,12 +5,13 @@ import { figure, table, verdict } from "../table.ts"
 
 const java = process.env.JAVA_HOME ? join(process.env.JAVA_HOME, "bin", "java") : "java"
 
-const speedUps: Record<string, readonly [label: string, target: number, over: "sequential" | "JDK"]> = {
+const speedUps: Record<string, readonly [label: string, target: number | undefined, over: "sequential" | "JDK"]> = {
   fib: ["fib(35), a fork at every level", 2, "JDK"],
   queens: ["n-queens 13", 1.8, "sequential"],
   sort: ["merge sort of 5M shared doubles", 1.8, "sequential"],
   tree: ["unbalanced tree search", 1.8, "sequential"],
   integral: ["adaptive integration", 1.8, "sequential"],
+  flat: ["2,048 forks of 100 µs from one call", undefined, "sequential"],
   leaves: ["`ForkJoin.effect`, 100 µs leaves", 1.7, "sequential"],
   even: ["pipeline, even cost (the kernel sum)", 1.9, "sequential"],
   skewed: ["pipeline, very skewed cost", 1.85, "sequential"],

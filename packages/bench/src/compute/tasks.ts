@@ -25,6 +25,14 @@ const tree = ForkJoin.task<number, A.Node>({
           .reduceRight((nodes, fork) => nodes + cx.join(fork), 1)
 })
 
+/** All the forks in one call, joined in order. A payload below 0 is the root. */
+const flat = ForkJoin.task<number, number>({
+  compute: (leaf, cx) =>
+    leaf >= 0
+      ? kernel(leaf, A.LEAF_ROUNDS)
+      : Array.from({ length: A.LEAVES }, (_, i) => cx.fork(i)).reduce((sum, fork) => sum + cx.join(fork), 0)
+})
+
 const integral = ForkJoin.task<number, A.Interval>({
   compute: (interval, cx) => {
     if (interval[1] - interval[0] < interval[0] / 64) return A.integrate(interval)
@@ -80,6 +88,7 @@ export default TaskSet.make(import.meta.url, {
   mergeSort,
   tree,
   integral,
+  flat,
   leaves,
   plain: Task.make({ ...numeric, run: (n) => add(n, 0) }),
   skewed: Parallel.task({

@@ -38,10 +38,23 @@ const ofEffects = (limit: (task: Effect.Effect<number>) => Effect.Effect<number,
 const around = (limit: (run: () => Promise<number>) => Promise<number>): Cases =>
   ofPromises((task) => (n) => limit(() => task(n)))
 
+/** The least that a fair limiter can do on Effect's fibers: no Scope, stats, deadlines or cancellation. */
+const bareLimiter = (): ((task: Effect.Effect<number>) => Effect.Effect<number>) => {
+  const waiting: Array<(turn: Effect.Effect<void>) => void> = []
+  let free = SLOTS
+  const enter = Effect.callback<void>((resume) => void (free-- > 0 ? resume(Effect.void) : waiting.push(resume)))
+  const leave = (value: number): number => {
+    if (free++ < 0) waiting.shift()!(Effect.void)
+    return value
+  }
+  return (task) => Effect.map(Effect.andThen(enter, task), leave)
+}
+
 const contestants: Record<string, () => Cases> = {
   Heddle: () =>
     ofEffects(Effect.runSync(Scope.provide(Executor.make("Bench", { size: SLOTS }), Scope.makeUnsafe())).executor.run),
   Semaphore: () => ofEffects(Semaphore.makeUnsafe(SLOTS).withPermits(1)),
+  "fibers, bare limiter": () => ofEffects(bareLimiter()),
   "fibers, no limiter": () => ofEffects((task) => task),
   "p-limit": () => around(pLimit(SLOTS)),
   "p-queue": () => {

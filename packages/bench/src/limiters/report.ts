@@ -5,7 +5,16 @@ import { combinators } from "./combinators.ts"
 const script = (name: string, argument: string): Array<string> => node(new URL(name, import.meta.url), argument)
 
 const limiters = async (): Promise<string> => {
-  const names = ["Heddle", "Semaphore", "p-limit", "p-queue", "cockatiel", "fastq", "fibers, no limiter"]
+  const names = [
+    "Heddle",
+    "Semaphore",
+    "p-limit",
+    "p-queue",
+    "cockatiel",
+    "fastq",
+    "fibers, bare limiter",
+    "fibers, no limiter"
+  ]
   const cases = [
     "a task that has its value at once",
     "a task that awaits a promise",

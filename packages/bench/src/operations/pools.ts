@@ -4,6 +4,7 @@ import { Effect, Fiber, Stream } from "effect"
 import { SharedMemory } from "effect/workers"
 import { move, Piscina } from "piscina"
 import { startPeer } from "../calls/peers.ts"
+import * as byHand from "./loops.ts"
 import { type Operation, type Side, total, triangle, upTo } from "./operation.ts"
 import tasks, { type Doubles } from "./tasks.ts"
 
@@ -51,29 +52,24 @@ const input = (size: number): Doubles => {
   return values
 }
 
-/** `byHand` runs on the calling thread. A checksum reads a few elements, so that it is not what is timed. */
+/** `loop` runs on the calling thread. A checksum reads a few elements, so that it is not what is timed. */
 const pipeline = <A>(
   run: (pool: Pool, values: Doubles) => Effect.Effect<A, unknown>,
-  byHand: (values: Doubles) => A,
+  loop: (values: Doubles) => A,
   digest: (result: A) => number
 ): Operation => ({
   size: 200_000,
   against: "a loop on one thread",
-  checksum: (size) => digest(byHand(input(size))),
+  checksum: (size) => digest(loop(input(size))),
   sides: [
     ours((pool) => (size) => Effect.map(run(pool, input(size)), digest)),
-    Effect.succeed((size) => Effect.sync(() => digest(byHand(input(size)))))
+    Effect.succeed((size) => Effect.sync(() => digest(loop(input(size)))))
   ]
 })
 
 const sample = (values: ArrayLike<number>): number =>
   values.length + values[77] + values[values.length >> 1] + values[values.length - 1]
 const output = SharedMemory.make(Float64Array, 2_000_000)
-
-const sines = <T extends { [index: number]: number }>(values: Doubles, into: T): T => {
-  for (let i = 0; i < values.length; i++) into[i] = Math.sin(values[i])
-  return into
-}
 
 export const poolOperations: Record<string, Operation> = {
   "pool.submit": overPoolifier(
@@ -156,59 +152,27 @@ export const poolOperations: Record<string, Operation> = {
       })
     ]
   },
-  "filter, count": pipeline(
-    (pool, values) => pool.run.count(values),
-    (values) => {
-      let count = 0
-      for (const value of values) if (Math.sin(value) > 0) count++
-      return count
-    },
-    Number
-  ),
-  "map, max": pipeline(
-    (pool, values) => pool.run.max(values),
-    (values) => values.reduce((max, value) => Math.max(max, Math.sin(value)), -1),
-    Number
-  ),
-  "map, reduce": pipeline(
-    (pool, values) => pool.run.reduce(values),
-    (values) => values.reduce((sum, value) => sum + Math.sin(value), 0),
-    Number
-  ),
-  "flatMap, sum": pipeline(
-    (pool, values) => pool.run.flatMap(values),
-    (values) => values.reduce((sum, value) => sum + total([value, Math.sin(value)]), 0),
-    Number
-  ),
-  "map, toArray": pipeline(
-    (pool, values) => pool.run.toArray(values),
-    (values) => sines(values, [] as Array<number>),
-    sample
-  ),
+  "filter, count": pipeline((pool, values) => pool.run.count(values), byHand.count, Number),
+  "map, max": pipeline((pool, values) => pool.run.max(values), byHand.max, Number),
+  "map, reduce": pipeline((pool, values) => pool.run.reduce(values), byHand.reduce, Number),
+  "flatMap, sum": pipeline((pool, values) => pool.run.flatMap(values), byHand.flatMap, Number),
+  "map, toArray": pipeline((pool, values) => pool.run.toArray(values), byHand.toArray, sample),
   "map, toTypedArray": pipeline(
     (pool, values) => pool.run.toTypedArray(values),
-    (values) => sines(values, new Float64Array(values.length)),
+    (values) => byHand.fill(values, new Float64Array(values.length)),
     sample
   ),
   "range, forEach": pipeline(
     (pool, from) => Effect.as(pool.run.forEach({ from, to: output.fill(0, 77, 78) }), output),
-    (values) => sines(values, output),
+    (values) => byHand.fill(values, output),
     (to) => to[77]
   ),
   groupBy: pipeline(
     (pool, values) => pool.run.groupBy(values),
-    (values) => {
-      const groups = new Map<number, number>()
-      for (const value of values) groups.set(value % 100, (groups.get(value % 100) ?? 0) + Math.sin(value))
-      return groups
-    },
+    byHand.groupBy,
     (groups) => groups.size + groups.get(7)!
   ),
-  every: pipeline(
-    (pool, values) => pool.run.every(values),
-    (values) => values.every((value) => Math.sin(value) < 2),
-    Number
-  ),
+  every: pipeline((pool, values) => pool.run.every(values), byHand.every, Number),
   sort: pipeline(
     (pool, values) => pool.run.sort(values),
     (values) => Array.from(values).sort((a, b) => a - b),

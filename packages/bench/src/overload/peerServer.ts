@@ -20,8 +20,12 @@ const peers: Record<string, Effect.Effect<Digest, unknown, Scope.Scope>> = {
   }),
   // The queue holds about half of the deadline's worth of work, so that an abort seldom has to kill a thread.
   "piscina, tuned": Effect.sync(() => {
-    const pool = new Piscina({ filename, minThreads: 2, maxThreads: 2, maxQueue: 12 })
-    return (job) => Effect.tryPromise({ try: (signal) => pool.run(job, { signal }), catch: () => new Rejected() })
+    const pool = new Piscina({ filename, minThreads: 2, maxThreads: 2 })
+    // Its `maxQueue` does not count waiting tasks that have a signal, and `queueSize` does.
+    return (job) =>
+      pool.queueSize >= 12
+        ? Effect.fail(new Rejected())
+        : Effect.tryPromise({ try: (signal) => pool.run(job, { signal }), catch: () => new Rejected() })
   }),
   "Effect RPC": Effect.map(makeRpcClient(1), (client) => (job) => Effect.orDie(client.digest(job)))
 }

@@ -1,5 +1,5 @@
 /** A simulated worker. The policy is the shipped one; the methods follow those of `exchange.ts` and `deque.ts`. */
-import { chooseThief, MOST_HELPING_DEPTH, Ration } from "../../../core/src/internal/forkjoin/policy.ts"
+import { batchSize, chooseThief, MOST_HELPING_DEPTH, Ration } from "../../../core/src/internal/forkjoin/policy.ts"
 import { CELLS_PER_SEAT } from "../../../core/src/internal/transport/layout.ts"
 import { Spin } from "../../../core/src/internal/transport/spin.ts"
 import type { Costs } from "./costs.ts"
@@ -13,6 +13,8 @@ const GRAIN_MILLIS = 0.005
 
 interface Fork {
   readonly subtask: Subtask
+  /** The call that made it, once that has begun to join its forks in order. */
+  call?: object
   loan?: Loan
   /** It has been run here, or is being run. */
   taken?: true
@@ -93,6 +95,7 @@ class Worker implements Thread {
     }
     if (own > 0) yield own
     if (rest !== undefined) yield this.compute(rest)
+    for (let at = base; at < base + forks.length; at++) this.forks[at].call = forks
     for (let at = base; at < base + forks.length; at++) yield this.join(at)
     this.forks.length = base
     this.bottom = Math.min(this.bottom, base)
@@ -105,9 +108,10 @@ class Worker implements Thread {
   private *join(at: number): Routine {
     const fork = this.forks[at]
     if (fork.taken) return
-    if (fork.loan === undefined) fork.taken = true
-    else yield this.await(fork.loan, at)
-    if (fork.loan?.outcome === "value") return
+    const { loan } = fork
+    fork.taken = true
+    if (loan !== undefined) yield this.await(loan, at)
+    if (loan?.outcome === "value") return
     if (this.attention !== 0) yield this.attend()
     yield this.compute(fork.subtask)
   }
@@ -116,6 +120,8 @@ class Worker implements Thread {
     if (loan.thief.want === loan) {
       loan.thief.want = true
       this.close(loan, "returned")
+      for (const fork of this.forks) if (fork.loan === loan) delete fork.loan
+      this.bottom = Math.min(this.bottom, at)
       yield this.tellOwners()
     }
     for (let own = this.forks.length - 1; own > at && own >= this.bottom && !loan.outcome; own--) {
@@ -214,14 +220,27 @@ class Worker implements Thread {
   }
 
   private *lend(fork: Fork, thief: Worker): Routine {
-    const loan: Loan = { subtask: fork.subtask, owner: this, thief, packing: this.pool.costs.awake.lend }
+    const siblings = fork.call
+      ? this.forks.filter((other) => other.call === fork.call && !other.taken && !other.loan)
+      : [fork]
+    const batch = siblings.slice(0, batchSize(siblings.length))
+    const forks = batch.map(({ subtask }) => subtask)
+    const subtask =
+      forks.length === 1 ? forks[0] : { work: forks.reduce((sum, { work }) => sum + work, 0), split: () => ({ forks }) }
+    const loan: Loan = {
+      subtask,
+      owner: this,
+      thief,
+      packing: this.pool.costs.awake.lend + (forks.length - 1) * this.pool.costs.look
+    }
     // Opening the cell takes three atomic stores, and other owners may choose the same thief meanwhile.
     yield 3 * this.pool.costs.raise
     thief.reserved = loan
     yield loan.packing
     if (thief.reserved === loan) thief.reserved = undefined
     if (thief.want !== true) return this.close(loan, "returned")
-    this.loans.add((thief.want = fork.loan = loan))
+    for (const lent of batch) lent.loan = loan
+    this.loans.add((thief.want = loan))
     yield thief.ring()
   }
 

@@ -31,6 +31,7 @@ export class FutureImpl<A, E> extends Effectable.Class<A, E | Cancelled> {
   cancelledBy: CancelReason | undefined = undefined
   private fiber: Fiber.Fiber<A, E> | undefined = undefined
   private readonly settled: Deferred.Deferred<void> = Deferred.makeUnsafe()
+  private listeners: Array<() => void> | undefined = undefined
   private started: boolean = false
   private wasRead: boolean = false
   private readonly membership: Scope.Closeable
@@ -45,6 +46,12 @@ export class FutureImpl<A, E> extends Effectable.Class<A, E | Cancelled> {
   /** Waits for the end without counting as a reader. */
   get ended(): Effect.Effect<void> {
     return Deferred.await(this.settled)
+  }
+
+  /** Calls `listener` at the end, before any reader resumes. */
+  whenEnded(listener: () => void): void {
+    if (this.exit !== undefined) listener()
+    else (this.listeners ??= []).push(listener)
   }
 
   asEffect(): Effect.Effect<A, E | Cancelled> {
@@ -90,6 +97,8 @@ export class FutureImpl<A, E> extends Effectable.Class<A, E | Cancelled> {
           timer?.interruptUnsafe()
           this.settle(exit)
           ended(exit)
+          for (const listener of this.listeners ?? []) listener()
+          this.listeners = undefined
           Deferred.doneUnsafe(this.settled, Exit.void)
         })
         if (this.cancelledBy !== undefined) this.fiber?.interruptUnsafe()

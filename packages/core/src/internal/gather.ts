@@ -5,6 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import { AllFailed } from "../Errors.ts"
 import { blame, CurrentDeadline } from "./deadline.ts"
+import type { AnyFiber } from "./fiber.ts"
 import { isFuture, stopAll } from "./future.ts"
 
 export const settleAll = <A, E, R>(
@@ -27,24 +28,57 @@ export const settleAll = <A, E, R>(
   })
 }
 
+const allFailed = <E>(causes: ReadonlyArray<Cause.Cause<E>>): Effect.Effect<never, AllFailed<E>> =>
+  Effect.flatMap(CurrentDeadline, (deadline) => {
+    const error = new AllFailed({ causes })
+    // An input that the deadline ended might have succeeded, so this is the deadline showing itself.
+    return Effect.fail(error.errors.some((each) => deadline?.caused(each)) ? blame(error, deadline) : error)
+  })
+
 export const firstSuccess = <A, E, R>(
   effects: ReadonlyArray<Effect.Effect<A, E, R>>,
   concurrency: number = Infinity
 ): Effect.Effect<A, AllFailed<E>, R> =>
   Effect.suspend(() => {
+    if (effects.length === 0) return allFailed([])
     const causes = new Array<Cause.Cause<E>>(effects.length)
-    const allFailed = (): Effect.Effect<never, AllFailed<E>> =>
-      Effect.flatMap(CurrentDeadline, (deadline) => {
-        const error = new AllFailed({ causes })
-        // An input that the deadline ended might have succeeded, so this is the deadline showing itself.
-        return Effect.fail(error.errors.some((each) => deadline?.caused(each)) ? blame(error, deadline) : error)
-      })
-    if (effects.length === 0) return allFailed()
     let unused = Math.min(concurrency, effects.length)
     const tryFrom = (i: number): Effect.Effect<A, E, R> =>
       Effect.catchCause(effects[i], (cause) => {
         causes[i] = cause
         return unused < effects.length ? tryFrom(unused++) : Effect.failCause(cause)
       })
-    return Effect.catchCause(Effect.raceAll(Array.from({ length: unused }, (_, i) => tryFrom(i))), allFailed)
+    const racers: Array<Effect.Effect<A, E, R>> = []
+    for (let i = 0, count = unused; i < count; i++) racers.push(tryFrom(i))
+    return Effect.catchCause(Effect.raceAll(racers), () => allFailed(causes))
   })
+
+/** Races copies of `effect`. Each begins when the one before has failed, or has run for `delay`. */
+export const staggered = <A, E, R>(
+  effect: Effect.Effect<A, E, R>,
+  attempts: number,
+  delay: Duration.Input
+): Effect.Effect<A, AllFailed<E>, R> => {
+  const causes = new Array<Cause.Cause<E>>(attempts)
+  const from = (i: number): Effect.Effect<A, E, R> =>
+    Effect.suspend(() => {
+      let nextHasBegun = i + 1 === attempts
+      let timer: AnyFiber | undefined
+      const next = (): Effect.Effect<A, E, R> => {
+        nextHasBegun = true
+        return from(i + 1)
+      }
+      const attempt = Effect.catchCause(effect, (cause) => {
+        causes[i] = cause
+        if (nextHasBegun) return Effect.failCause(cause)
+        timer?.interruptUnsafe()
+        return next()
+      })
+      const later = Effect.withFiber((fiber) => {
+        timer = fiber
+        return nextHasBegun ? Effect.interrupt : Effect.flatMap(Effect.sleep(delay), next)
+      })
+      return nextHasBegun ? attempt : Effect.race(attempt, later)
+    })
+  return Effect.catchCause(from(0), () => allFailed(causes))
+}

@@ -96,6 +96,14 @@ export const samples = () => {
     ...[2 ** 18, 2 ** 18 + 1].flatMap((length) => ["x".repeat(length), { ["\ud800".repeat(length)]: 1 }]),
     ...[256, 257].flatMap((depth) => [nested(depth), nested(depth, (inner) => new Set([inner]))]),
     Array.from({ length: 12 }, () => pattern(200_000)),
+    ...[15, 16, 17, 5000].flatMap((length) =>
+      [numbers, texts, ["\ud83d", "\ude00"], ["x".repeat(600), "語"]].flatMap((items) => {
+        const list = Array.from({ length }, (_, i) => items[i % items.length])
+        return [list, [...list, null], [...list, 1, "a"], Object.assign([...list], { name: "named" })]
+      })
+    ),
+    [...numbers, ...numbers].fill(0).concat(new Array(1), 1),
+    new Array(16).fill("").with(7, "y".repeat(2 ** 18 + 1)),
     JSON.parse(`{ "__proto__": { "polluted": true } }`),
     new Map([[[1, 2], [[3]]]]),
     Buffer.from("pooled"),

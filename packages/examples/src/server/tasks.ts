@@ -7,7 +7,7 @@ export const Job = Schema.Struct({
   rounds: Schema.Int.check(Schema.isBetween({ minimum: 0, maximum: 1e12 }))
 })
 
-const ROUNDS_PER_CHECKPOINT = 100_000
+const ROUNDS_PER_CHECKPOINT = 1000
 
 const digest = Task.make({
   payload: Job,

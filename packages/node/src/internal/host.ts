@@ -8,23 +8,26 @@ import { spawnThread } from "./threads.ts"
 const LONGEST_TIMER_MILLIS = 2 ** 31 - 1
 const origin = Number(process.hrtime.bigint()) / 1e6 - performance.now()
 
-export const makeHost = (isolated: boolean, settings: SpawnSettings): Host => {
-  let hold: NodeJS.Timeout | undefined
-  return {
-    isolated,
-    processors: availableParallelism(),
-    now: () => origin + performance.now(),
-    bytes: (buffer) => Buffer.from(buffer),
-    defer: (task) => void setImmediate(task),
-    timer: (millis, task) => {
-      const timer = setTimeout(task, Math.min(millis, LONGEST_TIMER_MILLIS)).unref()
-      return () => clearTimeout(timer)
-    },
-    keepAlive: (needed) => {
-      clearInterval(hold)
-      hold = needed ? setInterval(() => {}, LONGEST_TIMER_MILLIS) : undefined
-    },
-    write: (stream, bytes) => void (stream === 1 ? process.stdout : process.stderr).write(bytes),
-    spawn: isolated ? spawnProcess(settings) : spawnThread(settings)
-  }
-}
+/** One timer keeps the process alive for all pools that have work pending. Making one for each call would cost more. */
+let hold: NodeJS.Timeout | undefined
+let holders = 0
+
+export const makeHost = (isolated: boolean, settings: SpawnSettings): Host => ({
+  isolated,
+  processors: availableParallelism(),
+  now: () => origin + performance.now(),
+  bytes: (buffer) => Buffer.from(buffer),
+  defer: (task) => void setImmediate(task),
+  timer: (millis, task) => {
+    const timer = setTimeout(task, Math.min(millis, LONGEST_TIMER_MILLIS)).unref()
+    return () => clearTimeout(timer)
+  },
+  keepAlive: (needed) => {
+    holders += needed ? 1 : -1
+    hold ??= setInterval(() => {}, LONGEST_TIMER_MILLIS)
+    if (holders > 0) hold.ref()
+    else hold.unref()
+  },
+  write: (stream, bytes) => void (stream === 1 ? process.stdout : process.stderr).write(bytes),
+  spawn: isolated ? spawnProcess(settings) : spawnThread(settings)
+})

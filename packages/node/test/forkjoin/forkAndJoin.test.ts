@@ -67,6 +67,17 @@ withPool({ size: 3 })("stopping a job on three threads", (it) => {
 })
 
 withPool({ size: 2 })("on two threads", (it) => {
+  it.effect("each of many forks of one call gives its own value, in whatever order they are joined", () =>
+    Effect.gen(function* () {
+      const forwards = Array.from({ length: 5000 }, (_, i) => i)
+      for (const order of [forwards, forwards.toReversed(), forwards.map((i) => (i * 1237) % 5000)]) {
+        const leaves = yield* (yield* Pool).run.fanOut({ board: words(), order })
+        expect(leaves.map(([leaf]) => leaf)).toEqual(order)
+        expect(new Set(leaves.map(([, thread]) => thread)).size).toBe(2)
+      }
+    })
+  )
+
   it.effect("a fork left unjoined is cancelled, and has ended when the job does", () =>
     Effect.gen(function* () {
       const board = words()

@@ -31,6 +31,10 @@ export const AGAIN = 17
 /** An index into the packet's attachments. */
 export const ATTACHED = 18
 export const ATTACHED_OBJECT = 19
+/** An array of numbers only: its length, then each as a double. */
+export const NUMBERS = 20
+/** An array of strings only: its length, then groups. A group is a count, its strings' lengths, and their text in one. */
+export const TEXTS = 21
 
 export const SHORT_TEXT_MOST = 32
 /** Deeper values go by structured clone. */

@@ -112,6 +112,10 @@ export class Reader {
         for (const item of this.items([], this.deeper(depth))) set.add(item)
         return set
       }
+      case F.NUMBERS:
+        return this.remember(this.numbers())
+      case F.TEXTS:
+        return this.remember(this.texts())
       case F.TYPED_ARRAY:
         return this.remember(this.typedArray())
       case F.AGAIN:
@@ -143,6 +147,27 @@ export class Reader {
   private items(into: Array<unknown>, depth: number): Array<unknown> {
     for (let left = this.int(); left > 0; left--) into.push(this.value(depth))
     return into
+  }
+
+  private numbers(): Array<number> {
+    const length = this.int()
+    const at = this.skip(length * 8)
+    const numbers = new Array<number>(length)
+    for (let i = 0; i < length; i++) numbers[i] = this.view.getFloat64(at + i * 8, true)
+    return numbers
+  }
+
+  private texts(): Array<string> {
+    const texts: Array<string> = []
+    for (const length = this.int(); texts.length < length;) {
+      const count = this.int()
+      const lengths = this.skip(count * 4)
+      const group = this.text()
+      for (let i = 0, from = 0; i < count; i++) {
+        texts.push(group.slice(from, (from += this.view.getInt32(lengths + i * 4, true))))
+      }
+    }
+    return texts
   }
 
   private object(depth: number): object {

@@ -14,6 +14,9 @@ const KEPT_BYTES = 1 << 21
 const MOST_BYTES = 1 << 30
 /** Longer strings and typed arrays are cheaper by message than through the packet's bytes. */
 const ATTACH_ABOVE = 1 << 18
+const LONG_ARRAY = 16
+/** Strings are read back as slices of their group, so one that is kept holds on to this many characters at most. */
+const TEXT_GROUP = 1 << 13
 const FEW_OBJECTS = 16
 const needsClone = Symbol("needs structured clone")
 const hasOwn = Object.prototype.hasOwnProperty
@@ -190,12 +193,40 @@ export class Writer {
     const length = array.length
     // With holes ruled out below, any further value is a named property.
     if (this.fidelity !== DESCRIBED && Object.values(array).length !== length) throw needsClone
+    if (length >= LONG_ARRAY && (this.numbers(array) || this.texts(array))) return
     this.int(F.ARRAY, length)
     for (let i = 0; i < length; i++) {
       const item = array[i]
       if (item === undefined && !(i in array)) throw needsClone
       this.value(item, depth)
     }
+  }
+
+  /** Returns false, having written nothing, if the array has anything else in it. So does `texts`. */
+  private numbers(array: ReadonlyArray<unknown>): boolean {
+    const length = array.length
+    for (let i = 0; i < length; i++) if (typeof array[i] !== "number") return false
+    this.int(F.NUMBERS, length)
+    const at = this.reserve(length * 8)
+    const view = this.view
+    for (let i = 0; i < length; i++) view.setFloat64(at + i * 8, array[i] as number, true)
+    return true
+  }
+
+  private texts(array: ReadonlyArray<unknown>): boolean {
+    const length = array.length
+    for (let i = 0; i < length; i++) if (typeof array[i] !== "string") return false
+    const texts = array as ReadonlyArray<string>
+    this.int(F.TEXTS, length)
+    for (let from = 0, to = 0; from < length; from = to) {
+      let characters = texts[to++].length
+      while (to < length && (characters += texts[to].length) <= TEXT_GROUP) to++
+      const at = this.reserve(4 * (1 + to - from))
+      this.view.setInt32(at, to - from, true)
+      for (let i = from; i < to; i++) this.view.setInt32(at + 4 * (1 + i - from), texts[i].length, true)
+      this.text(texts.slice(from, to).join(""))
+    }
+    return true
   }
 
   private builtIn(value: object, prototype: unknown, depth: number): void {

@@ -1,84 +1,32 @@
-/** Synchronous fork/join on one thread. An unstolen fork is two array writes, and its join is a plain call. */
 import * as Cause from "effect/Cause"
 import * as Exit from "effect/Exit"
 import { load } from "../transport/atomics.ts"
 import { type Activity, halt } from "../worker/activity.ts"
+import { type Compute, type Frames, makeFrames, type Stack } from "./frames.ts"
 import { Ids } from "./ids.ts"
 import type { Candidate, ForkSource, Handoff, Peers } from "./peers.ts"
+import { batchSize } from "./policy.ts"
 import { specialize } from "./specialize.ts"
-
-export type Compute = (payload: any, cx: Frames) => unknown
-
-/** The `cx` of `ForkJoin.task`. */
-export interface Frames {
-  fork(payload: unknown): number
-  join(id: number): unknown
-  compute(payload: unknown): unknown
-  checkpoint(): void
-  fail(error: unknown): never
-  progress(amount: number, total?: number): void
-}
 
 /** How the forks of one task cross. */
 export interface Packing {
   readonly isPart: boolean
   readonly pack: (payload: any, owner: Activity) => unknown
-}
-
-// Copied for each task by `specialize`, and so written with methods only and no outside names. V8 inlines by the size of
-// the bytecode, so every expression spared here makes a recursion faster.
-function makeFrames(deque: Deque, compute: Compute, attention: Int32Array): Frames {
-  const ids = deque.ids.near
-  // Made here, so that a task with integer payloads keeps an array of integers whatever other tasks have.
-  const payloads: Array<unknown> = (deque.payloads = [0])
-  const cx: Frames = {
-    fork(payload) {
-      const self = deque
-      const top = self.top
-      const id = (ids[top] = self.lastId = (self.lastId + 2) | 0)
-      payloads[top] = payload
-      self.top = (top + 1) | 0
-      // A plain read halves the cost of a fork. The calls between forks keep V8 from hoisting it for long.
-      if (attention[0] || top >= ids.length) self.forkSlowly()
-      return id
-    },
-    join(id) {
-      const self = deque
-      const top = (self.top - 1) | 0
-      if (ids[top] !== id || attention[0]) return self.joinSlowly(id)
-      self.top = top
-      let value
-      try {
-        value = compute(payloads[top], cx)
-      } catch (thrown) {
-        throw self.crash(thrown)
-      }
-      if (self.top > top) self.discardAbove(top)
-      return value
-    },
-    compute(payload) {
-      const base = deque.top
-      const value = compute(payload, cx)
-      if (deque.top > base) deque.discardAbove(base)
-      return value
-    },
-    checkpoint() {
-      deque.checkpoint()
-    },
-    fail(error) {
-      return deque.fail(error)
-    },
-    progress(amount, total) {
-      deque.activity.progress(amount, total)
-    }
-  }
-  return cx
+  /** Whether several may go as one part: an array of them, whose value is the array of their values. */
+  readonly batches?: (owner: Activity) => boolean
 }
 
 const JOINED = Symbol("joined")
 
+/** Neighbouring forks that were handed off together, or one that was run ahead of its join. */
+interface Fate {
+  readonly handoff: Handoff
+  readonly first: number
+  readonly count: number
+}
+
 /** The forks of one task on one thread, oldest at the bottom. Stolen forks that it runs while joining go on top. */
-export class Deque implements ForkSource {
+export class Deque implements ForkSource, Stack {
   /** Ids are even and rise. One is made odd when its fork stops being private, which sends its join to the slow path. */
   readonly ids: Ids = new Ids()
   payloads!: Array<unknown>
@@ -87,11 +35,13 @@ export class Deque implements ForkSource {
   readonly cx: Frames
   activity!: Activity
   /** What became of each fork with an odd id, by position. */
-  private fates: Array<Handoff | typeof JOINED | undefined> = []
+  private fates: Array<Fate | typeof JOINED | undefined> = []
   /** No fork below this is private. */
   private bottom: number = 1
   /** Where the forks of the current activity begin. */
   private base: number = 1
+  /** The ids of forks that one call has made, as a join out of order has shown. Only such forks go as a batch. */
+  private siblings: { readonly first: number; readonly last: number } | undefined = undefined
   private readonly peers: Peers
   private readonly packing: Packing
 
@@ -137,12 +87,18 @@ export class Deque implements ForkSource {
     while (this.bottom < this.top && this.ids.get(this.bottom) & 1) this.bottom++
     const at = this.bottom
     if (at === this.top) return undefined
+    const { activity, packing, payloads } = this
+    const count = packing.batches?.(activity) ? batchSize(this.siblingsFrom(at)) : 1
+    const pack = (payload: unknown): unknown => packing.pack(payload, activity)
     return {
-      owner: this.activity,
-      route: this.activity.route,
-      isPart: this.packing.isPart,
-      pack: () => this.packing.pack(this.payloads[at], this.activity),
-      handOff: (handoff) => this.mark(at, handoff)
+      owner: activity,
+      route: activity.route,
+      isPart: packing.isPart || count > 1,
+      pack: () => (count === 1 ? pack(payloads[at]) : payloads.slice(at, at + count).map(pack)),
+      handOff: (handoff) => {
+        const fate = { handoff, first: at, count }
+        for (let i = 0; i < count; i++) this.mark(at + i, fate)
+      }
     }
   }
 
@@ -155,6 +111,10 @@ export class Deque implements ForkSource {
     if (load(this.peers.attention, 0) === 0) return
     this.peers.attend()
     this.haltIfTold()
+  }
+
+  progress(amount: number, total?: number): void {
+    this.activity.progress(amount, total)
   }
 
   fail(error: unknown): never {
@@ -171,12 +131,15 @@ export class Deque implements ForkSource {
 
   joinSlowly(id: number): unknown {
     const at = this.ids.find(id, this.base, this.top)
-    const handoff = this.fateOf(at)
-    if (at < 0 || handoff === JOINED) {
+    const fate = this.fateOf(at)
+    if (at < 0 || fate === JOINED) {
       throw this.crash(this.activity.route.defect("a fork was joined twice, or outside the call that made it"))
     }
+    if (at < this.top - 1 && !this.isSibling(Math.min(this.bottom, this.top - 1))) {
+      this.siblings = { first: id, last: this.ids.get(this.top - 1) & ~1 }
+    }
     const payload = this.payloads[at]
-    const outcome = handoff === undefined ? "returned" : this.await(handoff, at)
+    const outcome = fate === undefined ? "returned" : this.await(fate, at)
     this.mark(at, JOINED)
     this.dropHolesAbove(at)
     if (outcome === "returned") return this.computeFork(payload)
@@ -189,8 +152,9 @@ export class Deque implements ForkSource {
   discardAbove(base: number): void {
     let handoffs: Array<Handoff> | undefined
     for (let at = base; at < this.top; at++) {
-      const handoff = this.fateOf(at)
-      if (handoff !== undefined && handoff !== JOINED && handoff.outcome === undefined) (handoffs ??= []).push(handoff)
+      const fate = this.fateOf(at)
+      if (fate === undefined || fate === JOINED || fate.handoff.outcome !== undefined) continue
+      ;(handoffs ??= []).push(fate.handoff)
     }
     this.popTo(base)
     if (handoffs === undefined) return
@@ -200,23 +164,46 @@ export class Deque implements ForkSource {
   }
 
   /** Works while the thief does: first on the newer forks of this call, and then on whatever the job's threads offer. */
-  private await(handoff: Handoff, at: number): NonNullable<Handoff["outcome"]> {
+  private await(fate: Fate, at: number): NonNullable<Handoff["outcome"]> {
+    const { count, first, handoff } = fate
     if (handoff.outcome === undefined) this.peers.reclaim(handoff)
     for (let own = this.top - 1; own >= Math.max(at + 1, this.bottom) && handoff.outcome === undefined; own--) {
       if (this.ids.get(own) & 1) continue
       this.mark(own, JOINED)
-      this.mark(own, { outcome: Exit.succeed(this.computeFork(this.payloads[own])) })
+      const outcome = Exit.succeed(this.computeFork(this.payloads[own]))
+      this.mark(own, { handoff: { outcome }, first: own, count: 1 })
       this.checkpoint()
     }
     if (handoff.outcome === undefined) this.peers.block(handoff, this.activity)
     this.haltIfTold()
-    return handoff.outcome!
+    const outcome = handoff.outcome!
+    if (count === 1) return outcome
+    if (outcome !== "returned") return Exit.map(outcome, (values) => (values as Array<unknown>)[at - first])
+    // The rest of the batch becomes private again, so that it can be offered again.
+    for (let other = first; other < Math.min(first + count, this.top); other++) {
+      if (this.fateOf(other) === fate) this.ids.set(other, this.ids.get(other) & ~1)
+    }
+    this.bottom = Math.min(this.bottom, first)
+    return outcome
+  }
+
+  private isSibling(at: number): boolean {
+    const id = this.ids.get(at) & ~1
+    return this.siblings !== undefined && ((id - this.siblings.first) | 0) >= 0 && ((this.siblings.last - id) | 0) >= 0
+  }
+
+  /** How many private forks in a row, from `at` on, are known to be of one call. */
+  private siblingsFrom(at: number): number {
+    let end = at
+    while (end < this.top && (this.ids.get(end) & 1) === 0 && this.isSibling(end)) end++
+    return end - at
   }
 
   private forgetPayloads(): void {
     this.payloads.length = Math.min(this.payloads.length, 64)
     this.payloads.fill(0)
     this.fates = []
+    this.siblings = undefined
     this.ids.shrink()
   }
 
@@ -233,13 +220,13 @@ export class Deque implements ForkSource {
     if (this.activity.isHalted) throw this.crash(halt)
   }
 
-  private mark(at: number, what: Handoff | typeof JOINED): void {
+  private mark(at: number, what: Fate | typeof JOINED): void {
     this.ids.set(at, this.ids.get(at) | 1)
     while (this.fates.length < at) this.fates.push(undefined)
     this.fates[at] = what
   }
 
-  private fateOf(at: number): Handoff | typeof JOINED | undefined {
+  private fateOf(at: number): Fate | typeof JOINED | undefined {
     return this.ids.get(at) & 1 ? this.fates[at] : undefined
   }
 

@@ -31,6 +31,9 @@ export class Ration {
   }
 }
 
+/** How many of one call's private forks go to a thief at once. One at a time, it would wait for each of the owner's leaves. */
+export const batchSize = (siblings: number): number => Math.max(1, siblings >> 1)
+
 /** The first seat after the owner's that wants a fork, or -1. Starting there spreads the owners over the thieves. */
 export const chooseThief = (owner: number, seats: number, wants: (seat: number) => boolean): number => {
   for (let step = 1; step < seats; step++) {

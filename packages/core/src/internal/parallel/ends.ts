@@ -86,9 +86,7 @@ export const toArray: End = {
   isPieces: true,
   combine: concat,
   finish: (chunks: Array<Array<unknown>>) => {
-    const all: Array<unknown> = []
-    for (const chunk of chunks) for (const item of chunk) all.push(item)
-    return all
+    return ([] as Array<unknown>).concat(...chunks)
   }
 }
 

@@ -1,5 +1,5 @@
 /** The chunks of a pipeline that one activity has been given, and how it folds one of them. */
-import type { Frames } from "../forkjoin/deque.ts"
+import type { Frames } from "../forkjoin/frames.ts"
 import { WANTS_PROGRESS } from "../transport/layout.ts"
 import type { Activity } from "../worker/activity.ts"
 import type { Built } from "./build.ts"

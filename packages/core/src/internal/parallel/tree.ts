@@ -2,7 +2,7 @@
  * A pipeline as a fork/join task over ranges of chunks. The chunks, and the tree in which their results are combined,
  * depend on the source's length alone, so the result is the same whichever threads take part.
  */
-import type { Frames } from "../forkjoin/deque.ts"
+import type { Frames } from "../forkjoin/frames.ts"
 import { halt } from "../worker/activity.ts"
 import type { Share } from "./share.ts"
 
