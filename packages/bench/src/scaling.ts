@@ -1,14 +1,11 @@
 /** How fork/join would scale on more cores than this machine has: the shipped policy, simulated with measured costs. */
 import { loadavg } from "node:os"
-import { fileURLToPath } from "node:url"
 import { type Costs, type HandOffCosts, measureCosts } from "./scaling/costs.ts"
 import { shapes, type Subtask } from "./scaling/shapes.ts"
 import { simulate } from "./scaling/worker.ts"
+import { table } from "./table.ts"
 
 const SIZES = [8, 16, 64]
-
-const table = (head: ReadonlyArray<string>, rows: ReadonlyArray<ReadonlyArray<string>>): string =>
-  [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n")
 
 const micros = ({ lend, resume, start }: HandOffCosts): Array<string> =>
   [lend, start, resume].map((millis) => `${(millis * 1e3).toFixed(1)} µs`)
@@ -52,5 +49,3 @@ export const report = async (): Promise<string> => {
     table(["Job", "Work", ...SIZES.map((size) => `${size} workers`), `Steals on ${SIZES.at(-1)}`], rows)
   ].join("\n\n")
 }
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) console.log(await report())
