@@ -5,6 +5,7 @@ import { Effect } from "effect"
 import { chooseThief } from "../../../core/src/internal/forkjoin/policy.ts"
 import { seatAt, SEATS } from "../../../core/src/internal/transport/layout.ts"
 import { raiseAttention, wantOf } from "../../../core/src/internal/transport/offers.ts"
+import { median } from "../harness.ts"
 import tasks from "./probe.ts"
 
 export interface HandOffCosts {
@@ -31,8 +32,6 @@ export interface Costs {
 const PATIENCE_MILLIS = 4000
 
 class Probe extends WorkerPool.Service<Probe>()("Probe", tasks) {}
-
-const median = (values: ReadonlyArray<number>): number => values.toSorted((a, b) => a - b)[values.length >> 1]
 
 const handOffCosts = Effect.fnUntraced(function* (rounds: number, pause: number) {
   const probe = yield* Probe

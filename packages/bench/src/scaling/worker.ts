@@ -1,5 +1,11 @@
 /** A simulated worker. The policy is the shipped one; the methods follow those of `exchange.ts` and `deque.ts`. */
-import { batchSize, chooseThief, MOST_HELPING_DEPTH, Ration } from "../../../core/src/internal/forkjoin/policy.ts"
+import {
+  batchSize,
+  chooseThief,
+  FORKS_BETWEEN_LOOKS,
+  MOST_HELPING_DEPTH,
+  Ration
+} from "../../../core/src/internal/forkjoin/policy.ts"
 import { CELLS_PER_SEAT } from "../../../core/src/internal/transport/layout.ts"
 import { Spin } from "../../../core/src/internal/transport/spin.ts"
 import type { Costs } from "./costs.ts"
@@ -7,7 +13,6 @@ import { Machine, type Routine, SLEEP, type Thread } from "./machine.ts"
 import type { Subtask } from "./shapes.ts"
 
 const UNMET = 2
-const FORKS_BETWEEN_LOOKS = 32
 /** A subtree this small is one event, unless it would lend a fork. A thief that comes meanwhile waits for its end. */
 const GRAIN_MILLIS = 0.005
 

@@ -13,12 +13,11 @@ import { Spin } from "../transport/spin.ts"
 import type { Activity } from "../worker/activity.ts"
 import type { Cells } from "./cells.ts"
 import type { Candidate, ForkSource, Handoff, Peers } from "./peers.ts"
-import { chooseThief, MOST_HELPING_DEPTH } from "./policy.ts"
+import { chooseThief, FORKS_BETWEEN_LOOKS, MOST_HELPING_DEPTH } from "./policy.ts"
 import { Returning } from "./returning.ts"
 
 /** Attention that the thread keeps raised for itself, because a thief is still waiting for a fork. */
 const UNMET = 2
-const FORKS_BETWEEN_LOOKS = 32
 /** Arguments that take 96 KB of stack, which is more than finishing a stolen fork needs. */
 const HEADROOM = new Array<undefined>(12_288)
 

@@ -3,6 +3,9 @@
 /** A joiner runs stolen forks on top of its own stack, this many deep. Beyond that it only sleeps. */
 export const MOST_HELPING_DEPTH = 16
 
+/** An owner that has had to refuse a thief makes this many forks before it looks again. */
+export const FORKS_BETWEEN_LOOKS = 32
+
 /** What a hand-off costs beyond packing the fork: the offer, the claim and the reply. */
 const FIXED_COST_MILLIS = 0.002
 const WASTE_SHARE = 0.05
