@@ -75,7 +75,7 @@ export interface Guest extends Runtime {
   readonly post: (message: unknown, transfer?: ReadonlyArray<Transferable>) => void
   readonly onMessage: (listener: (message: unknown) => void) => void
   readonly peers: (pool: string, seat: number, listener: (message: unknown) => void) => PeerPost
-  /** Diverts what is written to standard output (1) and error (2), if that does not reach the terminal by itself. */
+  /** Diverts what is written to standard output (1) and error (2). */
   readonly onOutput: (listener: (stream: 1 | 2, bytes: Uint8Array) => void) => void
   /** Marks the timers and promises made from here on as belonging to `owner`. */
   readonly markOwner: (owner: number) => void

@@ -5,9 +5,10 @@
  */
 import type { Guest, StopOrder } from "@heddle/core/Platform"
 import type { MessagePort } from "node:worker_threads"
+import * as Wire from "./serialize.ts"
 
 /** What a thread or a process adds to a Guest. */
-type Channel = Pick<Guest, "post" | "onMessage" | "peers" | "onOutput" | "exposeBoard" | "exit">
+type Channel = Pick<Guest, "post" | "onMessage" | "peers" | "exposeBoard" | "exit">
 
 /** A worker's last message when it fails by itself. */
 export interface Fatal {
@@ -49,6 +50,18 @@ function start(channel: Channel, { init, url }: Boot, load: Load): void {
     },
     defer(task: () => void) {
       setImmediate(task)
+    },
+    // Node's own routes hold output back until the worker's event loop turns, and lose it if the worker ends first.
+    onOutput(listener: Parameters<Guest["onOutput"]>[0]) {
+      for (const stream of [1, 2] as const) {
+        Object.assign(stream === 1 ? process.stdout : process.stderr, {
+          _writev: null,
+          _write(chunk: string, encoding: BufferEncoding, done: () => void) {
+            if (chunk.length > 0) listener(stream, Buffer.from(chunk, encoding))
+            done()
+          }
+        })
+      }
     },
     markOwner(owner: number) {
       owners.enterWith(owner)
@@ -115,17 +128,6 @@ function startThread(run: Start, load: Load): void {
         }
       }
     },
-    // Node's own route holds output back until the thread's event loop turns, and loses it if the thread is killed.
-    onOutput(listener) {
-      for (const stream of [1, 2] as const) {
-        Object.assign(stream === 1 ? process.stdout : process.stderr, {
-          _writev(chunks: Array<{ chunk: string; encoding: BufferEncoding }>, done: () => void) {
-            for (const { chunk, encoding } of chunks) listener(stream, Buffer.from(chunk, encoding))
-            done()
-          }
-        })
-      }
-    },
     exposeBoard() {},
     exit() {
       process.exit()
@@ -134,8 +136,9 @@ function startThread(run: Start, load: Load): void {
   run(channel, workerData, load)
 }
 
-function startProcess(run: Start, load: Load, watchdogSource: string): void {
-  const { Deserializer, Serializer } = process.getBuiltinModule("node:v8")
+function startProcess(run: Start, load: Load, wire: typeof Wire, watchdogSource: string): void {
+  const { writeFileSync } = process.getBuiltinModule("node:fs")
+  const { Socket } = process.getBuiltinModule("node:net")
   const { Worker } = process.getBuiltinModule("node:worker_threads")
   const watchdog = new Worker(watchdogSource, { eval: true, execArgv: [] })
   const early: Array<unknown> = []
@@ -144,11 +147,9 @@ function startProcess(run: Start, load: Load, watchdogSource: string): void {
   // A signal sent to the whole process group is for the host, which then closes the pool in good order.
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {})
   const channel: Channel = {
+    // A blocking write, because what `process.send` has queued is lost in a crash and waits behind a busy task.
     post(message) {
-      const serializer = new Serializer()
-      serializer.writeHeader()
-      serializer.writeValue(message)
-      process.send!(serializer.releaseBuffer())
+      writeFileSync(5, wire.frame(wire.serialize(message)))
     },
     onMessage(listener) {
       deliver = listener
@@ -157,23 +158,23 @@ function startProcess(run: Start, load: Load, watchdogSource: string): void {
     peers() {
       return { send() {}, receive() {} }
     },
-    onOutput() {},
     exposeBoard(buffer) {
       watchdog.postMessage(buffer)
     },
     exit() {
-      process.send!(null, () => process.stdout.write("", () => process.stderr.write("", () => process.exit())))
+      process.stdout.write("", () => process.stderr.write("", () => process.exit()))
     }
   }
-  process.on("message", (bytes: Uint8Array) => {
-    const deserializer = new Deserializer(bytes)
-    deserializer.readHeader()
-    const message: unknown = deserializer.readValue()
-    if (!started) run(channel, message as Boot, load)
-    else if (deliver === undefined) early.push(message)
-    else deliver(message)
-    started = true
-  })
+  new Socket({ fd: 3 }).on(
+    "data",
+    wire.unframe((bytes) => {
+      const message = wire.deserialize(bytes)
+      if (!started) run(channel, message as Boot, load)
+      else if (deliver === undefined) early.push(message)
+      else deliver(message)
+      started = true
+    })
+  )
 }
 
 /** A second thread of a worker process. It stops jobs while the first is busy, and ends the process if the host dies. */
@@ -203,7 +204,11 @@ const load = "(url) => import(url)"
 
 export const threadSource = (): string => `(${startThread})(${start}, ${load})`
 
-export const processSource = (): string => `(${startProcess})(${start}, ${load}, ${JSON.stringify(`(${watch})()`)})`
+export const processSource = (): string => {
+  const { deserialize, frame, serialize, unframe } = Wire
+  const wire = `{ deserialize: ${deserialize}, frame: ${frame}, serialize: ${serialize}, unframe: ${unframe} }`
+  return `(${startProcess})(${start}, ${load}, ${wire}, ${JSON.stringify(`(${watch})()`)})`
+}
 
 export const isInsideWorker = (): boolean => "~heddle/worker" in globalThis
 

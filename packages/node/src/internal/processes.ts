@@ -2,7 +2,7 @@ import type { Host, Loss } from "@heddle/core/Platform"
 import { spawn } from "node:child_process"
 import type { Socket } from "node:net"
 import { type Boot, isFatal, processSource } from "./bootstrap.ts"
-import { deserialize, serialize } from "./serialize.ts"
+import { deserialize, frame, serialize, unframe } from "./serialize.ts"
 import { environmentWith, exited, outOfMemory, type SpawnSettings } from "./spawn.ts"
 
 const isForHostOnly = /^(-(e|p|pe)$|--(eval|print|input-type|inspect|debug-port|watch|test))/
@@ -21,8 +21,7 @@ export const spawnProcess =
     const limit = maxHeapMb === undefined ? [] : [`--max-old-space-size=${maxHeapMb}`]
     const child = spawn(process.execPath, [...execArgv, ...limit, "--eval", processSource()], {
       env: environmentWith(env),
-      stdio: ["ignore", "inherit", "pipe", "ipc", "pipe"],
-      serialization: "advanced"
+      stdio: ["ignore", "inherit", "pipe", "pipe", "pipe", "pipe"]
     })
     // A write to a process that has just died fails, and its end is reported below.
     const ignore = (): void => {}
@@ -30,36 +29,36 @@ export const spawnProcess =
       child.on("error", ignore)
       throw new Error("the system refused to start a process; check its limits on processes and open files")
     }
-    const stderr = child.stderr as Socket
-    const watchdog = child.stdio[4] as Socket
+    const pipes = child.stdio.slice(2) as Array<Socket>
+    const [stderr, orders, watchdog, mail] = pipes
     let loss: Loss | undefined
     let heapWasFull = false
 
-    child.on("message", (bytes) => {
-      // Libraries that expect a process manager use this channel too, and so does `node --watch`.
-      if (!(bytes instanceof Uint8Array)) return
+    const deliver = (bytes: Uint8Array): void => {
       const message = deserialize(bytes)
       if (isFatal(message)) loss = { reason: "crash", detail: message.fatal, cause: message.cause }
       else events.message(message)
-    })
+    }
+    mail.on("data", unframe(deliver))
     stderr.on("data", (bytes: Buffer) => {
       heapWasFull ||= bytes.includes("heap out of memory")
       process.stderr.write(bytes)
     })
-    watchdog.on("data", (answers: Buffer) => events.shielded(answers.toString().endsWith("1"))).on("error", ignore)
+    watchdog.on("data", (answers: Buffer) => events.shielded(answers.toString().endsWith("1")))
     child.on("error", (cause) => (loss ??= { reason: "crash", detail: `its process failed: ${cause.message}`, cause }))
     // A process of the task's own may have inherited the pipes, which would keep "close" from ever coming.
-    child.on("exit", () => setTimeout(() => [stderr, watchdog].forEach((pipe) => pipe.destroy()), 100).unref())
+    child.on("exit", () => setTimeout(() => pipes.forEach((pipe) => pipe.destroy()), 100).unref())
     child.on("close", (code, signal) => {
       const signalled: Loss = heapWasFull
         ? outOfMemory
         : { reason: "crash", detail: `its process was ended by ${signal}` }
       events.ended(loss ?? (code === null ? signalled : exited(code)))
     })
-    for (const handle of [child, child.channel, stderr, watchdog]) handle?.unref()
-    child.send(boot, ignore)
+    for (const pipe of pipes) pipe.on("error", ignore).unref()
+    child.unref()
+    orders.write(frame(boot))
     return {
-      post: (message) => void child.send(serialize(message), ignore),
+      post: (message) => void orders.write(frame(serialize(message))),
       receive: ignore,
       stopJob: (order) => void watchdog.write(`${JSON.stringify(order)}\n`),
       kill: () => void child.kill("SIGKILL")

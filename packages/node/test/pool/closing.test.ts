@@ -28,6 +28,20 @@ const runScript = Effect.fnUntraced(function* (nodeOptions, ...args) {
   return { child, ended }
 })
 
+/** Nothing is read until the task has ended, so the pipe is full long before that. */
+const expectAllOutput = Effect.fnUntraced(function* (isolation, action) {
+  const stage = yield* T.makeStage
+  const { child, ended } = yield* runScript(["--watch-kill-signal", "SIGTERM"], isolation, action, stage.dir)
+  child.stdout.pause()
+  yield* Effect.raceFirst(T.untilNoted(stage, "waiting"), ended)
+  stage.open("end")
+  yield* Effect.raceFirst(T.untilNoted(stage, "printed"), ended)
+  child.stdout.resume()
+  const { code, lines } = yield* ended
+  expect(code).toBe(0)
+  expect(lines.filter((line) => /^\d+$/.test(line)).slice(-20_000)).toEqual(T.range(20_000).map(String))
+})
+
 describe.each(T.isolations)("on a %s", (isolation) => {
   it.live(
     "closing finishes queued tasks, delivers their logs, finalizes each worker once, and refuses later calls",
@@ -89,19 +103,14 @@ describe.each(T.isolations)("on a %s", (isolation) => {
     })
   )
 
-  it.live(
-    "a script with an open pool exits once its tasks are done, with all of their output",
-    T.alone(function* () {
-      const stage = yield* T.makeStage
-      const { ended } = yield* runScript(["--watch-kill-signal", "SIGTERM"], isolation, "idle", stage.dir)
-      yield* Effect.raceFirst(T.untilNoted(stage, "waiting"), ended)
-      stage.open("end")
-      const { code, lines } = yield* ended
-      expect(code).toBe(0)
-      expect(lines.slice(1, -1)).toEqual(T.range(500).map(String))
-    })
+  it.live("a script with an open pool exits once its tasks are done, with all of their output", () =>
+    expectAllOutput(isolation, "idle")
   )
 })
+
+it.live("all that a process printed arrives, though it is killed straight afterwards", () =>
+  expectAllOutput("process", "die")
+)
 
 it.live(
   "no process outlives a killed host, even in an endless loop",
