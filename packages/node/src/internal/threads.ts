@@ -3,6 +3,12 @@ import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_thread
 import { isFatal, threadSource } from "./bootstrap.ts"
 import { environmentWith, exited, outOfMemory, type SpawnSettings } from "./spawn.ts"
 
+/**
+ * Node gives a thread at its heap limit 16 MB more in which to end, and aborts the whole process if that is not enough.
+ * A third of the young generation can move to the old one at once, so it must be no larger than this.
+ */
+const YOUNG_GENERATION_MB = 48
+
 /** A URL and not `eval`, under which Node skips `--import`, and so loaders such as tsx. */
 const threadProgram = (): URL =>
   new URL(`data:text/javascript,${encodeURIComponent(`${threadSource()}\n//# sourceURL=heddle:worker`)}`)
@@ -16,7 +22,7 @@ export const spawnThread =
       transferList: [theirs],
       env: environmentWith(env),
       execArgv: execArgv && [...execArgv],
-      resourceLimits: { maxOldGenerationSizeMb: maxHeapMb }
+      resourceLimits: { maxOldGenerationSizeMb: maxHeapMb, maxYoungGenerationSizeMb: YOUNG_GENERATION_MB }
     })
     let loss: Loss | undefined
     const deliver = (message: unknown): void => {
