@@ -11,6 +11,8 @@ export type Tree = ReadonlyArray<{
   readonly children?: ReadonlyArray<number>
   /** A long leaf that calls `checkpoint`: until its first child has begun elsewhere, or until it is told to stop. */
   readonly next?: "awaitsThief" | "awaitsStop" | "discards"
+  /** It then forks this one, and waits with no checkpoint until that has begun elsewhere. */
+  readonly last?: number
 }>
 
 export const ENTRY = entryOf(0)
@@ -34,7 +36,7 @@ export class Forker {
   private readonly tree: Tree
   private readonly outer: () => unknown
   private readonly job = { entry: ENTRY, solo: false, ration: { allows: () => true, settle: () => {} } }
-  private readonly route = { index: 0, isTiny: true, success: { decodeFork: () => 0 } }
+  private readonly route = { index: 0, isTiny: true, definition: {}, success: { decodeFork: () => 0 } }
   private readonly activities: Array<any> = []
 
   constructor(seat: number, tree: Tree, outer: () => unknown) {
@@ -79,6 +81,7 @@ export class Forker {
   own(): boolean {
     store(words, L.seatAt(this.seat) + L.JOB, ENTRY)
     const done = Offers.isLive(words, ENTRY) && this.compute(0, 0)
+    this.peers.windDown()
     this.release()
     return done
   }
@@ -86,12 +89,16 @@ export class Forker {
   serve(ref: number): void {
     if (this.frames.length === 0) store(words, L.seatAt(this.seat) + L.JOB, load(words, L.cellAt(ref) + L.CELL_JOB))
     const done = Offers.isLive(words, ENTRY) && this.compute(load(words, L.cellAt(ref) + L.CELL_INLINE), ref)
+    this.peers.windDown()
     Offers.closeCell(words, ref, done ? Offers.VALUE : Offers.ABORTED)
     if (this.frames.length === 0) this.release()
   }
 
+  windDown(): void {
+    this.peers.windDown()
+  }
+
   private release(): void {
-    this.peers.stopHelping()
     exchange(words, L.seatAt(this.seat) + L.JOB, 0)
   }
 
@@ -102,8 +109,8 @@ export class Forker {
   /** Returns false if it was halted. */
   private compute(task: number, ref: number): boolean {
     count(runs[task])
-    const { children = [], next } = this.tree[task]
-    if (children.length === 0 && next === undefined) return true
+    const { children = [], last, next } = this.tree[task]
+    if (children.length === 0 && next === undefined && last === undefined) return true
     const { job, peers, route } = this
     const frame: Frame = { task, ref, forks: [], isHalted: false, place: "" }
     const activity: any = {
@@ -138,6 +145,12 @@ export class Forker {
     if (next === "awaitsThief") this.dawdle(frame, runs[children[0]])
     for (const fork of frame.forks.toReversed()) {
       if (!frame.isHalted) this.join(frame, fork, next === "discards" ? undefined : activity)
+    }
+    if (last !== undefined) {
+      frame.forks.push({ task: last })
+      this.checkpoint(frame, "forked last")
+      until((read) => read(runs[last]) > 0)
+      this.join(frame, frame.forks.at(-1)!, activity)
     }
     if (frame.isHalted) {
       frame.place = "settling"

@@ -1,11 +1,13 @@
 import { afterEach, describe, expect, it, vi } from "vitest"
+import { publish } from "../../src/internal/transport/lanes.ts"
 import * as L from "../../src/internal/transport/layout.ts"
 import * as Offers from "../../src/internal/transport/offers.ts"
 import { vacateSeat } from "../../src/internal/transport/recovery.ts"
+import { wakeOne } from "../../src/internal/transport/sleep.ts"
 import { check, type Model } from "./checker.ts"
 import { begun, ended, ENTRY, Forker, runs, type Tree } from "./forker.ts"
-import { count, exchange, forget, ghost, kill, load, store, until, words } from "./thread.ts"
-import { boardFor, type Habits, worker } from "./worker.ts"
+import { choose, count, exchange, forget, ghost, kill, load, store, until, words } from "./thread.ts"
+import { boardFor, entryOf, type Habits, ready, worker } from "./worker.ts"
 
 vi.mock("../../src/internal/transport/atomics.ts", () => import("./thread.ts"))
 
@@ -14,6 +16,10 @@ interface Scenario extends Habits {
   readonly workers: number
   readonly tree: Tree
   readonly stops?: boolean
+  /** The job begins only when the other workers have said that they are ready. */
+  readonly warm?: boolean
+  /** They then have a brief job to race for, whose result comes before this job begins. */
+  readonly afterAJob?: boolean
   /** The seat whose worker dies. */
   readonly dies?: number
   /** A new worker then takes that seat. */
@@ -21,20 +27,33 @@ interface Scenario extends Habits {
   readonly preemptions?: number
 }
 
-const [finished, halted, vacated] = [ghost(), ghost(), ghost()]
+const [answered, finished, halted, vacated] = [ghost(), ghost(), ghost(), ghost()]
 
 const model = (scenario: Scenario): Model => {
-  const { dies, preemptions, replaced, stops, tree, workers } = scenario
+  const { afterAJob, dies, preemptions, replaced, stops, tree, warm, workers } = scenario
   const seats = Array.from({ length: workers }, (_, seat) => seat)
   const owner = (): void => {
+    if (warm) until((read) => seats.slice(1).every((seat) => read(ready[seat]) > 0))
+    if (afterAJob) {
+      publish(words, 1, entryOf(1))
+      wakeOne(words, false)
+      until((read) => read(answered) > 0)
+    }
     const forker: Forker = new Forker(0, tree, () => forker.state())
     if (!forker.own()) count(halted)
+    // Its own loop would decide next.
+    Offers.stopDeciding(words, 0)
     count(finished)
   }
   const thief = (seat: number): (() => void) =>
     worker(seat, scenario, (outer) => {
       const forker = new Forker(seat, tree, outer)
-      return { run: () => {}, serve: (ref) => forker.serve(ref), state: () => forker.state() }
+      const run = (): boolean => {
+        forker.windDown()
+        count(answered)
+        return choose(2) === 1
+      }
+      return { run, serve: (ref) => forker.serve(ref), state: () => forker.state() }
     })
   const host = (): void => {
     if (stops) Offers.stopJob(words, ENTRY)
@@ -76,6 +95,8 @@ const two: Tree = [{ children: [1, 2] }, {}, {}]
 const nested: Tree = [{ children: [1] }, { children: [2] }, {}]
 const longLeaf: Tree = [{ children: [1], next: "awaitsThief" }, {}]
 const longLeaves: Tree = [{ children: [1], next: "awaitsThief" }, { children: [2], next: "awaitsThief" }, {}]
+const blind: Tree = [{ last: 1 }, {}]
+const blindAfterJoin: Tree = [{ children: [1], next: "awaitsThief", last: 2 }, {}, {}]
 const endless: Tree = [{ children: [1], next: "awaitsStop" }, { next: "awaitsStop" }]
 const endlessFork: Tree = [{ children: [1] }, { next: "awaitsStop" }]
 const discarded: Tree = [{ children: [1], next: "discards" }, { next: "awaitsStop" }]
@@ -94,6 +115,15 @@ describe("a fork is run by exactly one of thief and owner, and its joiner wakes"
     ["a fork before a long leaf, on the thief too", { workers: 2, tree: longLeaves }],
     ["3 workers and two forks", { workers: 3, tree: two, spins: true, preemptions: 2 }],
     ["3 workers and two owners", { workers: 3, tree: longLeaves, preemptions: 2 }]
+  ])("%s", holds)
+})
+
+describe("a fork before a leaf with no checkpoint reaches a thread that has nothing to do", () => {
+  it.each<[string, Scenario]>([
+    ["one that has just started", { workers: 2, tree: blind, warm: true, spins: true, dozes: true }],
+    ["one that has just ended a job", { workers: 2, tree: blind, warm: true, afterAJob: true, spins: true }],
+    ["one that has just ended a fork", { workers: 2, tree: blindAfterJoin, warm: true }],
+    ["one of two that raced for a job", { workers: 3, tree: blind, warm: true, afterAJob: true, preemptions: 2 }]
   ])("%s", holds)
 })
 
@@ -134,6 +164,13 @@ describe("the checker catches", () => {
       return true
     })
     expect(check(model({ workers: 2, tree: one })).fault).toBe("a fork ran twice")
+  })
+
+  it("an owner that does not wait for a thread between jobs", () => {
+    vi.spyOn(Offers, "awaitDecision").mockReturnValue(false)
+    expect(check(model({ workers: 2, tree: blind, warm: true, afterAJob: true })).fault).toBe(
+      "a subtask waits for ever"
+    )
   })
 
   it("a thief that does not look for an offer before it sleeps", () => {

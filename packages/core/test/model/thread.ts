@@ -106,6 +106,12 @@ export const wait = (words: Int32Array, at: number, expected: number, millis: nu
   return "ok"
 }
 
+/** Never gives up. */
+export const awaitChange = (words: Int32Array, at: number, from: number): number => {
+  until((read) => read(addressOf(words, at)) !== from)
+  return ~from
+}
+
 /** The running thread's pending `waitAsync`, for its event loop to act on. */
 export const listening = { at: 0, expected: 0, resume: (): void => {} }
 

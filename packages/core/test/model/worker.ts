@@ -1,7 +1,7 @@
 /** A worker thread for the checker: the shipped `Loop` and `Idler` over an event loop, with the tasks left to a model. */
 import * as L from "../../src/internal/transport/layout.ts"
 import { Loop } from "../../src/internal/worker/loop.ts"
-import { choose, forget, listening, until, words } from "./thread.ts"
+import { choose, count, forget, ghost, listening, until, words } from "./thread.ts"
 
 /** The ways of resting that a worker may choose among, besides parking. */
 export interface Habits {
@@ -19,6 +19,9 @@ export interface Tasks {
 
 /** Each doze can spoil an offer, which uses up a ref, so without a limit there would be no end of states. */
 const MOST_DOZES = 2
+
+/** Whether each seat's worker has told the host that it is ready. */
+export const ready = [ghost(), ghost(), ghost()]
 
 export const boardFor = (seats: number): Array<[number, number]> => [[L.SEATS_USED, seats]]
 
@@ -44,6 +47,7 @@ export const worker =
     const guest = { now: () => (time += 1e-6), defer: (task: () => void) => (deferred = task), onMessage: () => {} }
     const state = (): unknown => [
       loop.state,
+      loop.announced,
       runner.time > loop.sliceEnd,
       habits.spins && loop.idler.idleSince === undefined,
       loop.idler.rota,
@@ -65,7 +69,14 @@ export const worker =
       }
     }
     const init = { board: true, seat, lane: L.SHARED_LANES + seat, replay: [] }
-    const loop: any = new Loop(guest as any, init as any, desk as any, runner as any, { say() {} } as any, () => {})
+    const loop: any = new Loop(
+      guest as any,
+      init as any,
+      desk as any,
+      runner as any,
+      { say: () => count(ready[seat]) } as any,
+      () => {}
+    )
     loosen(loop.idler, habits)
     const { claim } = loop.idler
     loop.idler.claim = () => (forget(state), claim.call(loop.idler))

@@ -120,16 +120,11 @@ withPool({ size: 2 })("on two threads", (it) => {
   it.effect("a fork is taken by an idle thread during a leaf that never looks up", () =>
     Effect.gen(function* () {
       const pool = yield* Pool
-      // Nothing tells when a thread has finished going idle, so an attempt that was too early is released and repeated.
-      const attempt = Effect.gen(function* () {
-        const board = words()
-        const job = yield* pool.submit.longLeaf({ board, checkpoints: false })
-        yield* reached(board, STARTED)
-        yield* Effect.timeoutOption(reached(board, ENDED), "1 second")
-        arrive(board, ENDED)
-        return new Set(yield* job).size
-      })
-      expect(yield* Effect.repeat(attempt, { until: (threads) => threads === 2, times: 20 })).toBe(2)
+      for (let round = 0; round < 200; round++) {
+        // These leave the threads between jobs.
+        yield* Effect.all([pool.run.fib(round % 20), pool.run.fib(1)], { concurrency: 2 })
+        expect(new Set(yield* pool.run.longLeaf({ board: words(), checkpoints: false })).size).toBe(2)
+      }
     })
   )
 

@@ -5,7 +5,7 @@ import * as Exit from "effect/Exit"
 import { type PackedCause, unpackCause } from "../codec/cause.ts"
 import { UNCHANGED } from "../codec/writer.ts"
 import { compareExchange, store } from "../transport/atomics.ts"
-import { isOccupied } from "../transport/lanes.ts"
+import { hasJobFor, hasSharedJob } from "../transport/lanes.ts"
 import * as L from "../transport/layout.ts"
 import * as Offers from "../transport/offers.ts"
 import { awaitBell, bell } from "../transport/sleep.ts"
@@ -14,7 +14,6 @@ import type { Activity } from "../worker/activity.ts"
 import type { Cells } from "./cells.ts"
 import type { Candidate, ForkSource, Handoff, Peers } from "./peers.ts"
 import { chooseThief, FORKS_BETWEEN_LOOKS, MOST_HELPING_DEPTH } from "./policy.ts"
-import { Returning } from "./returning.ts"
 
 /** Attention that the thread keeps raised for itself, because a thief is still waiting for a fork. */
 const UNMET = 2
@@ -76,7 +75,6 @@ export class Exchange implements Peers {
   private readonly spin: Spin = new Spin()
   private forksToSkip: number = 0
   private helpingDepth: number = 0
-  private returning: Returning | undefined = undefined
 
   constructor(around: Surroundings) {
     this.around = around
@@ -95,7 +93,6 @@ export class Exchange implements Peers {
     this.sources.splice(this.sources.lastIndexOf(source), 1)
     if (this.sources.length > 0) return Offers.raiseAttention(this.words, this.seat)
     Offers.stopForking(this.words, this.seat)
-    this.returning = undefined
     this.words[L.seatAt(this.seat) + L.FORKS] = 0
   }
 
@@ -123,7 +120,7 @@ export class Exchange implements Peers {
     for (;;) {
       const rung = bell(words, seat)
       this.review()
-      if (handoff.outcome !== undefined || helper?.isHalted) return
+      if (handoff.outcome !== undefined || helper?.isHalted) return Offers.stopDeciding(words, seat)
       const helps = helper !== undefined && this.helpingDepth < MOST_HELPING_DEPTH && hasStackRoom()
       // A suspended joiner on this thread may have asked for a fork, and the bell for that may have rung already.
       if (helps) Offers.startWanting(words, seat, helper.job.entry)
@@ -131,7 +128,7 @@ export class Exchange implements Peers {
       this.around.shield(1)
       if (!Offers.hasOffer(words, seat)) this.sleep(rung)
       this.around.shield(-1)
-      const ref = helps ? Offers.stopWanting(words, seat) : 0
+      const ref = helps ? Offers.stopWanting(words, seat, Offers.DECIDING) : 0
       if (ref === 0) continue
       this.helpingDepth++
       this.around.serve(ref, true)
@@ -165,10 +162,10 @@ export class Exchange implements Peers {
     for (const look of waiters) if (this.waiters.delete(look)) look()
   }
 
-  /** Gives back a fork that was offered to a joiner who has since gone. */
-  stopHelping(): void {
-    const ref = Offers.stopWanting(this.words, this.seat)
-    if (ref !== 0) Offers.closeCell(this.words, ref, Offers.DECLINED)
+  /** The thread is about to be free. Call it before the outcome of its work can be seen. */
+  windDown(): void {
+    if (this.words[L.seatAt(this.seat) + L.WANT] !== Offers.NOTHING) this.stopHelping()
+    Offers.startDeciding(this.words, this.seat)
   }
 
   /** Waits for every fork that `owner` has out, even one that a stack overflow kept it from noting. */
@@ -179,8 +176,13 @@ export class Exchange implements Peers {
   }
 
   jobIsWaiting(): boolean {
-    for (let lane = 0; lane < L.SHARED_LANES; lane++) if (isOccupied(this.words, lane)) return true
-    return isOccupied(this.words, this.around.lane)
+    return hasJobFor(this.words, this.around.lane)
+  }
+
+  /** Gives back a fork that was offered to a joiner who has since gone. */
+  private stopHelping(): void {
+    const ref = Offers.stopWanting(this.words, this.seat)
+    if (ref !== 0) Offers.closeCell(this.words, ref, Offers.DECLINED)
   }
 
   private sleep(rung: number): void {
@@ -214,14 +216,15 @@ export class Exchange implements Peers {
     const { seat, words } = this
     const entry = this.around.activities[0].job.entry
     this.forksToSkip = 0
-    if (this.returning !== undefined) {
-      if (this.countForks() === 0) return false
-      this.returning.await(seat, this.now)
-      this.returning = undefined
-    }
     for (;;) {
-      const thief = chooseThief(seat, words[L.SEATS_USED], (other) => Offers.wantOf(words, other, entry) !== 0)
-      if (thief < 0) return true
+      let undecided = -1
+      const thief = chooseThief(seat, words[L.SEATS_USED], (other) => {
+        const want = Offers.wantOf(words, other, entry)
+        if (want === Offers.DECIDING) undecided = other
+        return want !== Offers.DECIDING && want !== Offers.NOTHING
+      })
+      // A thread between jobs counts as busy while one is queued.
+      if (thief < 0 && (undecided < 0 || hasSharedJob(words))) return true
       let fork: Candidate | undefined
       for (const source of this.sources) fork ??= source.oldest()
       if (fork === undefined) return false
@@ -232,15 +235,26 @@ export class Exchange implements Peers {
         this.forksToSkip = holdsForks ? 0 : FORKS_BETWEEN_LOOKS
         return false
       }
-      this.lend(fork, thief, now)
+      if (thief >= 0) this.lend(fork, thief, now)
+      else if (!this.awaitThief(fork, undecided, now)) return true
     }
+  }
+
+  /** The fork may be the last before a long leaf, so a thread that is about to be idle is worth a wait. */
+  private awaitThief({ owner }: Candidate, seat: number, began: number): boolean {
+    // A pipeline looks for thieves all the time.
+    if (owner.route.definition.kind === "pipeline") return false
+    if (Offers.awaitDecision(this.words, seat)) return true
+    const now = this.now()
+    owner.job.ration.settle(now, now - began, 0)
+    return false
   }
 
   private lend(fork: Candidate, thief: number, began: number): void {
     const { cells } = this.around
     const { job, route } = fork.owner
     const want = Offers.wantOf(this.words, thief, job.entry)
-    if (want === Offers.NOTHING) return
+    if (want === Offers.NOTHING || want === Offers.DECIDING) return
     const loan = new Loan(fork, cells.take(), thief, want)
     Offers.openCell(this.words, loan.ref, job.entry, fork.route.index, thief)
     try {
@@ -274,6 +288,8 @@ export class Exchange implements Peers {
     const { isPart, owner, route } = loan.fork
     const state = Offers.stateOf(this.words, loan.ref)
     const ranFor = this.words[L.cellAt(loan.ref) + L.CELL_RAN] / 1000
+    // The thief is free again, and may be held up before it says so.
+    Offers.raiseAttention(this.words, this.seat)
     if (state === Offers.RETURNED) owner.job.solo = true
     if (state === Offers.RETURNED || state === Offers.DECLINED) return this.close(loan, "returned", 0)
     let outcome: Exit.Exit<unknown, unknown> = Exit.failCause(Cause.interrupt())
@@ -285,10 +301,6 @@ export class Exchange implements Peers {
       outcome = Exit.die(problem)
     }
     this.close(loan, outcome, ranFor)
-    // A pipeline looks for thieves all the time, and a thief that was joining has its own work to go back to.
-    if (!isPart && loan.want !== -owner.job.entry) {
-      this.returning = Returning.after(ranFor, this.words, loan.thief, owner.job.entry, this.now())
-    }
     if (Exit.isSuccess(outcome) || state === Offers.ABORTED || !owner.failsFast) return
     // A fork that failed before it heard that it was not needed has stopped the job, and the caller must be told why.
     if (!loan.discarded || !Offers.isLive(this.words, owner.job.entry)) owner.fail(outcome.cause)

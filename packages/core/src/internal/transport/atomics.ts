@@ -15,3 +15,15 @@ export const notify: (words: Words, at: number) => number = Atomics.notify
 export const wait: (words: Words, at: number, expected: number, millis: number) => string = Atomics.wait
 export const waitAsync: (words: Words, at: number, expected: number) => { value: Promise<string> | string } =
   Atomics.waitAsync
+
+const SPINS = 500
+const NAP_MILLIS = 0.05
+const MOST_NAPS = 1000
+
+/** Waits for a word that is about to change, and that nobody will `notify`. Gives up after about 0.1 s. */
+export const awaitChange = (words: Words, at: number, from: number): number => {
+  for (let spins = 0; spins < SPINS && load(words, at) === from; spins++);
+  // The writer may be waiting for this very processor.
+  for (let naps = 0; naps < MOST_NAPS && wait(words, at, from, NAP_MILLIS) === "timed-out"; naps++);
+  return load(words, at)
+}

@@ -1,9 +1,9 @@
 /** One worker's way from running out of work to having some again. See README.md in this folder. */
 import { Rota } from "../admission/priority.ts"
 import { load } from "./atomics.ts"
-import { claim, isOccupied, seemsOccupied } from "./lanes.ts"
+import { claim, hasJobFor, seemsOccupied } from "./lanes.ts"
 import { DOZER, laneHead, SHARED_LANES, SPINNER } from "./layout.ts"
-import { hasOffer, startWanting, stopWanting } from "./offers.ts"
+import { DECIDING, hasOffer, startWanting, stopWanting } from "./offers.ts"
 import { awaitBell, bell, dismissDozer, fallAsleep, leaveRole, takeRole, wakeUp } from "./sleep.ts"
 import { Spin } from "./spin.ts"
 
@@ -11,7 +11,7 @@ const DOZE_MILLIS = 1
 const BURST_PAUSE_MILLIS = 0.015
 
 /** What `rest` did. After `PARKED` the worker returns to its event loop until its bell rings. */
-export const AWAKE = 0
+const AWAKE = 0
 export const DOZED = 1
 export const PARKED = 2
 
@@ -45,12 +45,6 @@ export class Idler {
     return 0
   }
 
-  /** Whether there are jobs that another worker could take. */
-  sharedWorkRemains(): boolean {
-    for (let lane = 0; lane < SHARED_LANES; lane++) if (isOccupied(this.words, lane)) return true
-    return false
-  }
-
   /** Waits for work in the cheapest way that has been paying off. `rise` must follow before any work is begun. */
   rest(time: number, inBurst: boolean = false): number {
     const { seat, words } = this
@@ -72,10 +66,15 @@ export class Idler {
     return DOZED
   }
 
+  /** The worker leaves for one turn of its event loop. `rise` must follow. */
+  stepOut(): void {
+    if (!hasJobFor(this.words, this.lane)) startWanting(this.words, this.seat, 0)
+  }
+
   /** Returns the ref of a fork that was offered during the rest and must now be run, or 0. */
   rise(wasParked: boolean): number {
     if (wasParked) wakeUp(this.words, this.seat)
-    return stopWanting(this.words, this.seat)
+    return stopWanting(this.words, this.seat, DECIDING)
   }
 
   /** The worker has something to do. */
@@ -116,8 +115,7 @@ export class Idler {
     return claims | 0
   }
 
-  private readonly hasWork = (): boolean =>
-    isOccupied(this.words, this.lane) || this.sharedWorkRemains() || hasOffer(this.words, this.seat)
+  private readonly hasWork = (): boolean => hasJobFor(this.words, this.lane) || hasOffer(this.words, this.seat)
 
   /** A bit for each lane that seems to have work, its own first. */
   private seemsOccupied(): number {

@@ -1,10 +1,19 @@
 /** The queues of jobs: the host appends to a lane, and workers claim from it. See README.md in this folder. */
 import { compareExchange, load, peek, store } from "./atomics.ts"
-import { laneCapacity, laneEntry, laneHead, laneTail, slotAt, STATE } from "./layout.ts"
+import { laneCapacity, laneEntry, laneHead, laneTail, SHARED_LANES, slotAt, STATE } from "./layout.ts"
 
 export const isOccupied = (words: Int32Array, lane: number): boolean =>
   // A stale head can only make an empty lane look occupied.
   peek(words, laneHead(lane)) !== load(words, laneTail(lane))
+
+/** Whether there are jobs that any worker could take. */
+export const hasSharedJob = (words: Int32Array): boolean => {
+  for (let lane = 0; lane < SHARED_LANES; lane++) if (isOccupied(words, lane)) return true
+  return false
+}
+
+/** Whether there are jobs for the worker whose own lane this is. */
+export const hasJobFor = (words: Int32Array, lane: number): boolean => isOccupied(words, lane) || hasSharedJob(words)
 
 export const seemsOccupied = (words: Int32Array, lane: number): boolean =>
   peek(words, laneHead(lane)) !== peek(words, laneTail(lane))

@@ -2,7 +2,8 @@
  * How a fork moves between threads. Its owner writes it into one of its own cells and offers that to one thread that
  * wants work. That thread's `WANT` word alone decides whether the thief gets it or the owner takes it back.
  */
-import { compareExchange, load, store } from "./atomics.ts"
+import { awaitChange, compareExchange, load, store } from "./atomics.ts"
+import { hasSharedJob } from "./lanes.ts"
 import * as L from "./layout.ts"
 import { clearBit, nextBit, ring, setBit } from "./sleep.ts"
 
@@ -11,7 +12,9 @@ import { clearBit, nextBit, ring, setBit } from "./sleep.ts"
  * of any job, `ANYTHING` less the seat's tenancy. So an offer that was meant for a dead worker misses its successor.
  */
 export const NOTHING = 0
-export const ANYTHING = -1
+const ANYTHING = -1
+/** The thread has run out of work, and is about to find a job or else to want a fork. */
+export const DECIDING = -(2 ** 31)
 
 /** A cell's state is its ref while the fork is out, and then one of these. */
 export const VALUE = -1
@@ -39,11 +42,24 @@ export const startForking = (words: Int32Array, seat: number): void => {
 
 export const stopForking = (words: Int32Array, seat: number): void => void clearBit(words, L.FORKING, seat)
 
+/** Call it while wanting nothing, and before any other thread can learn that this one's work is done. */
+export const startDeciding = (words: Int32Array, seat: number): void =>
+  void store(words, L.seatAt(seat) + L.WANT, DECIDING)
+
+/** The thread has found something to do other than a fork. */
+export const stopDeciding = (words: Int32Array, seat: number): void =>
+  void compareExchange(words, L.seatAt(seat) + L.WANT, DECIDING, NOTHING)
+
+/** Returns false if the thread was held up for too long. */
+export const awaitDecision = (words: Int32Array, seat: number): boolean =>
+  awaitChange(words, L.seatAt(seat) + L.WANT, DECIDING) !== DECIDING
+
 /** Asks for a fork: of any job if `entry` is 0, and else of that job only. */
 export const startWanting = (words: Int32Array, seat: number, entry: number): void => {
   const at = L.seatAt(seat)
+  const want = entry === 0 ? ANYTHING - words[at + L.TENANCY] : -entry
   // Pairs with the load in `wantOf`: either a forking thread sees this, or it is seen below and told.
-  compareExchange(words, at + L.WANT, NOTHING, entry === 0 ? ANYTHING - words[at + L.TENANCY] : -entry)
+  if (compareExchange(words, at + L.WANT, DECIDING, want) === NOTHING) store(words, at + L.WANT, want)
   for (let other = nextBit(words, L.FORKING, 0); other >= 0; other = nextBit(words, L.FORKING, other + 1)) {
     if (other !== seat && (entry === 0 || load(words, L.seatAt(other) + L.JOB) === entry)) raiseAttention(words, other)
   }
@@ -51,8 +67,8 @@ export const startWanting = (words: Int32Array, seat: number, entry: number): vo
 
 export const hasOffer = (words: Int32Array, seat: number): boolean => load(words, L.seatAt(seat) + L.WANT) > 0
 
-/** Stops asking. Returns the ref of the fork that this thread now has to run, or 0. */
-export const stopWanting = (words: Int32Array, seat: number): number => {
+/** Stops asking. Returns the ref of the fork that this thread now has to run, or else 0 and leaves it as `otherwise`. */
+export const stopWanting = (words: Int32Array, seat: number, otherwise: number = NOTHING): number => {
   const at = L.seatAt(seat)
   for (;;) {
     const want = load(words, at + L.WANT)
@@ -60,14 +76,15 @@ export const stopWanting = (words: Int32Array, seat: number): number => {
     const job = want > 0 ? load(words, L.cellAt(want) + L.CELL_JOB) : 0
     const joined = job !== 0 && compareExchange(words, at + L.JOB, 0, job) === 0
     // Races with `offer` and `reclaim`.
-    if (compareExchange(words, at + L.WANT, want, NOTHING) === want) return Math.max(want, 0)
+    if (compareExchange(words, at + L.WANT, want, want > 0 ? NOTHING : otherwise) === want) return Math.max(want, 0)
     if (joined) compareExchange(words, at + L.JOB, job, 0)
   }
 }
 
-/** What `seat` wants, if a fork of this job would do and none is being packed for it; otherwise `NOTHING`. */
+/** What `seat` wants, if a fork of this job would do and none is being packed for it; or `DECIDING`; or `NOTHING`. */
 export const wantOf = (words: Int32Array, seat: number, entry: number): number => {
   const want = load(words, L.seatAt(seat) + L.WANT)
+  if (want === DECIDING) return want
   if (want > ANYTHING || (want <= -L.SLOTS && want !== -entry)) return NOTHING
   const reserved = load(words, L.seatAt(seat) + L.RESERVED)
   // A fork that could not be packed is never offered, so its reservation ends with its cell.
@@ -90,7 +107,9 @@ export const openCell = (words: Int32Array, ref: number, entry: number, task: nu
 /** Returns false if the thief no longer wants what it wanted. Otherwise the caller must `alert` it. */
 export const offer = (words: Int32Array, thief: number, want: number, ref: number): boolean => {
   compareExchange(words, L.seatAt(thief) + L.RESERVED, ref, 0)
-  const found = compareExchange(words, L.seatAt(thief) + L.WANT, want, ref)
+  let found: number
+  do found = compareExchange(words, L.seatAt(thief) + L.WANT, want, ref)
+  while (found === DECIDING && !hasSharedJob(words) && awaitDecision(words, thief))
   // It wants something else now, and an owner that has that may have passed it over as reserved.
   if (found !== want && found < NOTHING) tellOwners(words)
   return found === want

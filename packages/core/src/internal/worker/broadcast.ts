@@ -4,6 +4,7 @@ import { Reader } from "../codec/reader.ts"
 import type { Guest } from "../platform.ts"
 import { store } from "../transport/atomics.ts"
 import * as L from "../transport/layout.ts"
+import { stopDeciding } from "../transport/offers.ts"
 import type { Broadcast, Init } from "../transport/protocol.ts"
 import { Activity, Job } from "./activity.ts"
 import type { Desk } from "./desk.ts"
@@ -15,6 +16,7 @@ export const runBroadcast = (guest: Guest, init: Init, desk: Desk, { packet, tas
   job.level = init.level
   job.solo = true
   store(desk.words, L.slotAt(job.entry) + L.LIVE, job.entry)
+  stopDeciding(desk.words, desk.seat)
   desk.take(job)
   const start = (_: unknown, activity: Activity): unknown => {
     const reader = new Reader(guest)
@@ -22,6 +24,7 @@ export const runBroadcast = (guest: Guest, init: Init, desk: Desk, { packet, tas
     return job.route.definition.start(job.route.payload.decode(reader.next()), activity)
   }
   const end: Done = (exit) => {
+    desk.peers.windDown()
     desk.release()
     done(exit)
   }

@@ -85,7 +85,6 @@ export class Desk implements Station, Surroundings {
   }
 
   release(): void {
-    if (this.job!.route.forks) this.peers.stopHelping()
     this.job = undefined
     this.shielding.reset()
     // Races with the host's decision to kill, so that it never kills a thread that has gone on to another job.
@@ -114,6 +113,7 @@ export class Desk implements Station, Surroundings {
     const close = (state: number): void => {
       this.words[cell + L.CELL_RAN] = Math.min(1e9, (this.now() - began) * 1000)
       this.reporter.flush()
+      if (blocked || this.activities.length === 0) this.peers.windDown()
       Offers.closeCell(this.words, ref, state)
       if (this.activities.length === 0) this.release()
     }

@@ -2,7 +2,9 @@ import * as Exit from "effect/Exit"
 import { packCause } from "../codec/cause.ts"
 import type { Guest } from "../platform.ts"
 import { DOZED, Idler, PARKED } from "../transport/idle.ts"
+import { hasSharedJob } from "../transport/lanes.ts"
 import * as L from "../transport/layout.ts"
+import { startDeciding, stopDeciding } from "../transport/offers.ts"
 import * as P from "../transport/protocol.ts"
 import { listen, wakeOne } from "../transport/sleep.ts"
 import { runBroadcast } from "./broadcast.ts"
@@ -80,8 +82,7 @@ export class Loop {
         if (this.state !== "turning") return
         continue
       }
-      if (!this.announced) this.reporter.say(P.READY, 0)
-      this.announced = true
+      if (!this.announced) this.announce()
       if (idler === undefined) break
       const entry = idler.claim()
       if (entry !== 0) {
@@ -97,7 +98,14 @@ export class Loop {
     this.state = "suspended"
   }
 
+  private announce(): void {
+    this.announced = true
+    startDeciding(this.desk.words, this.init.seat)
+    this.reporter.say(P.READY, 0)
+  }
+
   private run(entry: number): void {
+    stopDeciding(this.desk.words, this.init.seat)
     const job = this.desk.readJob(entry)
     this.idler!.foundWork(this.runner.time)
     const isTiny = job.route.isTiny && (job.flags & L.BATCH) === 0
@@ -115,7 +123,7 @@ export class Loop {
 
   /** The host may have woken nobody else because this worker was looking. */
   private passOn(canWait: boolean): void {
-    if (this.idler?.sharedWorkRemains()) wakeOne(this.desk.words, canWait)
+    if (this.idler !== undefined && hasSharedJob(this.desk.words)) wakeOne(this.desk.words, canWait)
   }
 
   private park(): void {
@@ -127,19 +135,23 @@ export class Loop {
   private yieldTurn(): void {
     this.state = "deferred"
     this.passOn(true)
+    // A worker that has orders, or has yet to run the broadcasts that it missed, must not be given a fork.
+    if (this.orders.length === 0 && !this.runner.spent) this.idler?.stepOut()
     this.guest.defer(() => {
       this.sliceEnd = this.guest.now() + SLICE_MILLIS
-      this.turn(0)
+      this.turn(this.idler?.rise(false) ?? 0)
     })
   }
 
   private leave(): void {
     this.state = "retired"
+    stopDeciding(this.desk.words, this.init.seat)
     this.passOn(false)
     this.retire()
   }
 
   private carryOut(order: P.Command): void {
+    stopDeciding(this.desk.words, this.init.seat)
     this.passOn(false)
     if (order.type === "job") {
       this.desk.words.set(order.slot, L.slotAt(order.entry))

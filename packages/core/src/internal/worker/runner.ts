@@ -149,6 +149,7 @@ export class Runner {
 
   private end(kind: number, failure?: unknown): void {
     const { entry, route } = this.job
+    this.desk.peers.windDown()
     this.reporter.flush()
     if (!this.spent && (this.tasksLeft <= 0 || (this.mostHeap !== Infinity && this.guest.heapUsed() > this.mostHeap))) {
       this.spent = true
