@@ -1,7 +1,7 @@
 /** The tasks of one worker pool. The module that has a task set as its default export is also the workers' program. */
 import type * as Context from "effect/Context"
 import * as Layer from "effect/Layer"
-import { isDefinition } from "./internal/task.ts"
+import { InitialData as initialData, isDefinition } from "./internal/task.ts"
 import * as Worker from "./internal/worker/main.ts"
 import type * as Task from "./Task.ts"
 
@@ -38,4 +38,4 @@ export const make = <const T extends Tasks>(
 }
 
 /** The pool's `initialData` option, for a task set's Layer and for tasks that are Effects. */
-export const InitialData: Context.Reference<unknown> = Worker.InitialData
+export const InitialData: Context.Reference<unknown> = initialData

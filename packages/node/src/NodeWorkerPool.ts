@@ -7,16 +7,15 @@ import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
 import { isInsideWorker } from "./internal/bootstrap.ts"
 import { makeHost } from "./internal/host.ts"
-import { importableAs, isAncestor, isEntry, lineageFor, toUrl } from "./internal/loading.ts"
+import { isAncestor, isEntry, lineageFor, toUrl } from "./internal/loading.ts"
 import type { SpawnSettings } from "./internal/spawn.ts"
+import { importableAs } from "./internal/vitest.ts"
 
 /** The options of any worker pool, and those that are Node's. */
 export interface Options extends WorkerPool.Options, SpawnSettings {
   /** `"process"` survives a segfault or an abort, at the cost of shared memory and stealing. Default `"thread"`. */
   readonly isolation?: "thread" | "process" | undefined
 }
-
-const nodeOptions: ReadonlyArray<keyof Options> = ["isolation", "env", "execArgv", "maxHeapMb"]
 
 const check = ({ allowShortLived, env, execArgv, isolation, maxHeapMb }: Options): void => {
   oneOf("isolation", isolation ?? "thread", ["thread", "process"])
@@ -47,11 +46,11 @@ const problemWith = (url: string): string | undefined => {
   )
 }
 
-const hostFor = (url: string, options: Options): Host => {
-  const host = makeHost(options.isolation === "process", { ...options, env: { ...options.env, ...lineageFor(url) } })
-  const importable = importableAs(url)
-  return { ...host, spawn: (_, init, events) => host.spawn(importable, init, events) }
-}
+const hostFor = (url: string, options: Options): Host =>
+  makeHost(importableAs(url), options.isolation === "process", {
+    ...options,
+    env: { ...options.env, ...lineageFor(url) }
+  })
 
 /** A pool that lives as long as the scope, with the controls of its owner. Its core workers are ready on return. */
 export const make = <T extends TaskSet.Tasks>(
@@ -64,7 +63,7 @@ export const make = <T extends TaskSet.Tasks>(
     const url = toUrl(options.url ?? taskSet.url)
     const problem = problemWith(url)
     if (problem !== undefined) return yield* new StartFailed({ executor: name, url, problem })
-    return yield* makePool(name, taskSet, { ...options, url }, hostFor(url, options), nodeOptions)
+    return yield* makePool(name, taskSet, { ...options, url }, hostFor(url, options))
   })
 
 /** Provides a worker pool for as long as the Layer lives. */

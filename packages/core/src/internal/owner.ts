@@ -9,7 +9,7 @@ import { InvalidConfig } from "../Errors.ts"
 import type { Report } from "../Stats.ts"
 import type { Size } from "./admission/settings.ts"
 import type { Engine } from "./engine.ts"
-import { CurrentTask } from "./executor/currentTask.ts"
+import { CurrentTask } from "./currentTask.ts"
 import { checked } from "./options.ts"
 import { register } from "./registry.ts"
 

@@ -59,8 +59,8 @@ export interface Host extends Runtime {
   readonly timer: (millis: number, task: () => void) => () => void
   readonly keepAlive: (needed: boolean) => void
   readonly write: (stream: 1 | 2, bytes: Uint8Array) => void
-  /** Starts a worker that imports `url` and passes its `Guest` and `init` to the task set found there. */
-  readonly spawn: (url: string, init: unknown, events: LinkEvents) => Link
+  /** Starts a worker that imports the task module and passes its `Guest` and `init` to the task set. */
+  readonly spawn: (init: unknown, events: LinkEvents) => Link
 }
 
 /** Messages between the workers of one pool. */

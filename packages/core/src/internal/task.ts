@@ -1,9 +1,14 @@
+import * as Context from "effect/Context"
 import type * as Duration from "effect/Duration"
 import { Pace } from "./admission/ticket.ts"
 import { Codec, type Wire } from "./codec/codec.ts"
 import { millis } from "./options.ts"
 
 export const TypeId = "~heddle/Task"
+
+export const InitialData: Context.Reference<unknown> = Context.Reference<unknown>("@heddle/core/InitialData", {
+  defaultValue: () => undefined
+})
 
 /** What kind of function a task is made of. */
 export type Kind = "call" | "stream" | "forkJoin" | "forkJoinEffect" | "pipeline"
@@ -90,6 +95,12 @@ export class Route {
   /** Whether it usually ends sooner than a sleeping thread can be woken. */
   get isTiny(): boolean {
     return this.pace.millis < 0.02
+  }
+
+  /** Begins a fork that another thread has packed. */
+  startFork(isPart: boolean, work: unknown, cx: unknown): unknown {
+    const { start, startPart } = this.definition
+    return isPart ? startPart!(work, cx) : start(this.payload.decodeFork(work), cx)
   }
 
   /** An error that names the pool and the task. */

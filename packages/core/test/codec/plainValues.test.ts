@@ -113,13 +113,13 @@ describe("a value that must arrive unchanged", () => {
 describe("bytes that no writer wrote", () => {
   const reader = new Reader(runtime)
   const read = (bytes, length = bytes.length) => {
-    reader.openPacket({ bytes: new Uint8Array(bytes).subarray(0, length), attached: undefined, transfer: [] })
+    reader.openPacket({ bytes: new Uint8Array(bytes).subarray(0, length), attached: undefined })
     return reader.next()
   }
   const written = (random) => {
     const writer = new Writer(runtime)
     writer.add(randomValue(random, { withRare: false }), CLONED)
-    return writer.take().bytes
+    return writer.take().packet.bytes
   }
 
   it("give a value or an error that says so, and leave the reader usable", () => {

@@ -5,7 +5,7 @@ export const runtime = { now: () => 0, bytes: (buffer) => Buffer.from(buffer), d
 
 /** Posts what a writer holds as a thread would, and opens it on the other side. */
 export const deliver = (writer, reader = new Reader(runtime)) => {
-  const { transfer, ...packet } = writer.take()
+  const { packet, transfer } = writer.take()
   reader.openPacket(structuredClone(packet, { transfer }))
   return reader
 }

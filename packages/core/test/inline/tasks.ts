@@ -1,4 +1,5 @@
 import { Context, Effect, Layer, Option, Schema, Stream } from "effect"
+import { Transferable } from "effect/workers"
 import { ForkJoin, Parallel, Task, TaskSet, WorkerPool } from "../../src/index.ts"
 
 export class TooBig extends Schema.TaggedError()("TooBig", { n: Schema.Int }) {}
@@ -52,6 +53,8 @@ const calls = {
     }
   }),
   steps: Task.make({ run: (total, cx) => Array.from({ length: total }, () => cx.progress(1, total)).length }),
+  overshoots: Task.make({ run: (_, cx) => void [cx.progress(1, 3), cx.progress(1), cx.progress(5)] }),
+  moves: Task.make({ payload: Transferable.Uint8Array, run: (bytes) => bytes.length }),
   scale: Task.make({ run: (n) => Model.useSync((model) => n * model.factor) }),
   setFactor: Task.make({ run: (factor) => Model.useSync((model) => void (model.factor = factor)) }),
   sortInPlace: Task.make({ run: (items) => items.sort() }),

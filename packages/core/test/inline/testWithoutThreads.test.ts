@@ -1,5 +1,5 @@
 import { beforeEach, describe, expect, it, layer } from "@effect/vitest"
-import { Cause, Effect, Fiber, Logger, Option, Stream } from "effect"
+import { Cause, Clock, Effect, Fiber, Logger, Option, Stream } from "effect"
 import { TestClock } from "effect/testing"
 import { Deadline, Future, WorkerPool } from "../../src/index.ts"
 import { Pool, TooBig, trail } from "./tasks.ts"
@@ -110,6 +110,15 @@ layer(WorkerPool.layerInline(Pool))("an inline pool", (it) => {
       const reports = []
       yield* run.steps(3, { onProgress: (progress) => reports.push(progress) })
       expect(reports.at(-1)).toEqual({ done: 3, total: 3 })
+    })
+  )
+
+  it.effect(
+    "keeps a total that was given once, and never reports more than that",
+    withPool(function* ({ run }) {
+      const reports = []
+      yield* run.overshoots(undefined, { onProgress: (progress) => reports.push(progress) })
+      expect(reports).toEqual([1, 2, 3].map((done) => ({ done, total: 3 })))
     })
   )
 
@@ -225,3 +234,25 @@ describe("the Layer of an inline pool", () => {
     })().pipe(inline())
   )
 })
+
+it.effect("an inline pool takes a buffer only from a call that it accepts", () =>
+  withPool(function* ({ run, submit }) {
+    const bytes = new Uint8Array(8)
+    const nap = yield* submit.nap(1)
+    expect((yield* Effect.flip(run.moves(bytes))).reason).toBe("full")
+    yield* after("1 second", nap)
+    expect([yield* run.moves(bytes), bytes.length]).toEqual([8, 0])
+  })().pipe(inline({ size: 1, queue: 0 }))
+)
+
+it.live("an inline pool counts a loop that its deadline stopped as timed out", () =>
+  withPool(function* ({ run, stats }) {
+    let time = 0n
+    const clock = Object.assign(Object.create(yield* Clock.Clock), {
+      monotonicTimeNanosUnsafe: () => (time += 10n ** 9n)
+    })
+    const call = Effect.provideService(Deadline.within(run.spin(), "1 minute"), Clock.Clock, clock)
+    expect(Cause.isTimeoutError(yield* Effect.flip(call))).toBe(true)
+    expect(yield* stats).toMatchObject({ timedOut: 1, failed: 0 })
+  })().pipe(inline())
+)

@@ -12,7 +12,7 @@ const origin = Number(process.hrtime.bigint()) / 1e6 - performance.now()
 let hold: NodeJS.Timeout | undefined
 let holders = 0
 
-export const makeHost = (isolated: boolean, settings: SpawnSettings): Host => ({
+export const makeHost = (url: string, isolated: boolean, settings: SpawnSettings): Host => ({
   isolated,
   processors: availableParallelism(),
   now: () => origin + performance.now(),
@@ -29,5 +29,5 @@ export const makeHost = (isolated: boolean, settings: SpawnSettings): Host => ({
     else hold.unref()
   },
   write: (stream, bytes) => void (stream === 1 ? process.stdout : process.stderr).write(bytes),
-  spawn: isolated ? spawnProcess(settings) : spawnThread(settings)
+  spawn: isolated ? spawnProcess(url, settings) : spawnThread(url, settings)
 })

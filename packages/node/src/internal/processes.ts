@@ -15,8 +15,8 @@ const inheritedOptions = (): Array<string> => {
 }
 
 export const spawnProcess =
-  ({ env, execArgv = inheritedOptions(), maxHeapMb }: SpawnSettings): Host["spawn"] =>
-  (url, init, events) => {
+  (url: string, { env, execArgv = inheritedOptions(), maxHeapMb }: SpawnSettings): Host["spawn"] =>
+  (init, events) => {
     const boot = serialize({ url, init } satisfies Boot)
     const limit = maxHeapMb === undefined ? [] : [`--max-old-space-size=${maxHeapMb}`]
     const child = spawn(process.execPath, [...execArgv, ...limit, "--eval", processSource()], {

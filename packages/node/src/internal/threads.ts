@@ -14,8 +14,8 @@ const threadProgram = (): URL =>
   new URL(`data:text/javascript,${encodeURIComponent(`${threadSource()}\n//# sourceURL=heddle:worker`)}`)
 
 export const spawnThread =
-  ({ env, execArgv, maxHeapMb }: SpawnSettings): Host["spawn"] =>
-  (url, init, events) => {
+  (url: string, { env, execArgv, maxHeapMb }: SpawnSettings): Host["spawn"] =>
+  (init, events) => {
     const { port1: port, port2: theirs } = new MessageChannel()
     const thread = new Worker(threadProgram(), {
       workerData: { url, init, port: theirs },

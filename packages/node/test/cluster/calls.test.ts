@@ -1,7 +1,8 @@
 import { expect, it } from "@effect/vitest"
 import { Deadline, Future, Task, TaskSet, WorkerPool } from "@heddle/core"
 import { ClusterWorkerPool } from "@heddle/node/cluster"
-import { Cause, Context, Effect, Layer, Option, Schema, Stream } from "effect"
+import { Cause, Clock, Context, Effect, Exit, Fiber, Layer, Option, Schema, Stream } from "effect"
+import { TestClock } from "effect/testing"
 import { SharedMemory, Transferable } from "effect/workers"
 import { existsSync, readFileSync } from "node:fs"
 import { join } from "node:path"
@@ -61,7 +62,21 @@ it.layer(ClusterLive, { excludeTestServices: true })("a cluster client", (it) =>
       yield* holds(join(folder, "held"), "started")
       yield* Future.cancel(future)
       yield* holds(join(folder, "held"), "stopped")
-      expect((yield* Effect.flip(Deadline.within(pool.run.hold(join(folder, "late")), 300)))._tag).toBe("TimeoutError")
+      const clock = yield* TestClock.make()
+      const call = Deadline.within(pool.run.hold(join(folder, "late")), "1 hour")
+      const late = yield* Effect.forkChild(Effect.flip(Effect.provideService(call, Clock.Clock, clock)))
+      yield* holds(join(folder, "late"), "started")
+      yield* clock.adjust("1 hour")
+      expect((yield* Fiber.join(late))._tag).toBe("TimeoutError")
+      yield* holds(join(folder, "late"), "stopped")
+    })
+  )
+
+  it.effect("runs a task that interrupts itself once", () =>
+    Effect.gen(function* () {
+      const { folder, pool } = yield* Cluster
+      expect(Exit.hasInterrupts(yield* Effect.exit(pool.run.quits(join(folder, "quit"))))).toBe(true)
+      expect(readFileSync(join(folder, "quit"), "utf8")).toBe("ran\n")
     })
   )
 

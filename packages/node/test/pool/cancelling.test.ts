@@ -1,5 +1,6 @@
 import { describe, expect } from "@effect/vitest"
-import { Cause, Effect, Fiber } from "effect"
+import { Cause, Clock, Effect, Fiber } from "effect"
+import { TestClock } from "effect/testing"
 import { Deadline, Future } from "@heddle/core"
 import * as T from "./support.ts"
 
@@ -110,9 +111,13 @@ describe.each(T.isolations)("on a %s", (isolation) => {
       yield* second.finish
       expect(trail()).toEqual([])
       expect((yield* pool.stats).expired).toBe(before.expired + 2)
-      expect(Cause.isTimeoutError(yield* Effect.flip(Deadline.within(pool.run.hold({ dir }), 50)))).toBe(true)
-      const after = yield* pool.stats
-      expect(after.timedOut + after.expired).toBe(before.timedOut + before.expired + 3)
+      const clock = yield* TestClock.make()
+      const { fiber } = yield* T.begin((stage) =>
+        pool.run.hold(stage).pipe(Deadline.within("1 hour"), Effect.provideService(Clock.Clock, clock), Effect.flip)
+      )
+      yield* clock.adjust("1 hour")
+      expect(Cause.isTimeoutError(yield* Fiber.join(fiber))).toBe(true)
+      expect((yield* pool.stats).timedOut).toBe(before.timedOut + 1)
       yield* held.finish
     })
 

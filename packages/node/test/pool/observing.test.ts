@@ -29,6 +29,15 @@ describe.each(T.isolations)("on a %s", (isolation) => {
       ])
     })
 
+    test("forEach reports each payload's progress by itself, and a failing onProgress is logged", function* (pool, logs) {
+      const reports = []
+      const totals = T.range(50).map((n) => n + 1)
+      yield* pool.forEach.advances(totals, { onProgress: (progress) => reports.push(progress) })
+      expect(reports).toEqual(totals.map((total) => ({ done: total, total })))
+      yield* pool.run.advances(1, { onProgress: () => Effect.die("broken") })
+      expect(logs.map(({ text }) => text)).toEqual([`Pool "Pool": onProgress failed`])
+    })
+
     test("each call logs at its caller's level", function* (pool, logs) {
       const at = (level) => Effect.provideService(pool.run.logs(level), References.MinimumLogLevel, level)
       yield* Effect.forEach(["Debug", "Error", "Warn"], at)

@@ -64,7 +64,7 @@ export class Admission {
       ticket.budget = ticket.deadline.remaining()
       if (ticket.budget <= 0) return this.refuse(ticket, "expired")
     }
-    if (this.workers.canExpire) this.workers.expire()
+    this.workers.expire()
     if (!this.place(ticket)) this.overflow(ticket)
   }
 

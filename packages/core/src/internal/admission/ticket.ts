@@ -2,7 +2,7 @@ import type { RejectReason } from "../../Errors.ts"
 import type { Deadline } from "../deadline.ts"
 import { NORMAL } from "./priority.ts"
 
-export const NEW = 0
+const NEW = 0
 export const WAITING = 1
 export const QUEUED = 2
 export const RUNNING = 3

@@ -63,9 +63,9 @@ export class Workers {
     this.expiredUpTo = 0
   }
 
-  /** Ends the workers that have been idle for `keepAlive`. Returns the time until the next one could end. */
-  expire(): number {
-    if (!this.canExpire) return Infinity
+  /** Ends the workers that have been idle for `keepAlive`. */
+  expire(): void {
+    if (!this.canExpire) return
     const now = this.now()
     while (this.canExpire && this.idle > 0 && this.idleSince[this.expiredUpTo] + this.keepAlive <= now) {
       this.expiredUpTo++
@@ -75,8 +75,6 @@ export class Workers {
       this.idleSince = this.idleSince.slice(this.expiredUpTo)
       this.expiredUpTo = 0
     }
-    if (!this.canExpire) return Infinity
-    return this.idle > 0 ? this.idleSince[this.expiredUpTo] + this.keepAlive - now : this.keepAlive
   }
 
   atMaxMillis(): number {

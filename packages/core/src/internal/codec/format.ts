@@ -62,7 +62,12 @@ export const aligned = (offset: number): number => (offset + 7) & ~7
 export interface Packet {
   readonly bytes: Uint8Array
   readonly attached: ReadonlyArray<unknown> | undefined
-  /** What a message that carries this packet may move instead of copying. */
+}
+
+/** A packet that has yet to be sent. */
+export interface Captured {
+  readonly packet: Packet
+  /** What a message that carries it may move instead of copying. */
   readonly transfer: ReadonlyArray<Transferable>
 }
 

@@ -80,14 +80,14 @@ export class Writer {
   }
 
   /** Moves what has been written into a packet of its own. */
-  take(): F.Packet {
+  take(): F.Captured {
     const written = new Uint8Array(this.bytes.buffer, 0, this.size)
     const bytes = this.capacity > KEPT_BYTES ? written : written.slice()
     const transfer = this.transfer ?? []
     if (bytes.length > FIRST_BYTES) transfer.push(bytes.buffer as ArrayBuffer)
-    const packet = { bytes, attached: this.attached, transfer }
+    const packet = { bytes, attached: this.attached }
     this.clear()
-    return packet
+    return { packet, transfer }
   }
 
   private allocate(capacity: number): void {

@@ -11,7 +11,7 @@ import { millisOn } from "../deadline.ts"
 import { Engine, type PoolKind } from "../engine.ts"
 import { BadOption } from "../options.ts"
 import { CurrentRegistry, type Registry } from "../registry.ts"
-import { type AnyEffect, Job, type JobEngine } from "./job.ts"
+import { type AnyEffect, FiberTicket, type TicketEngine } from "./ticket.ts"
 
 /** Options of one call to an executor. */
 export interface CallOptions {
@@ -25,6 +25,8 @@ export interface Manner {
   readonly admitted?: () => void
   readonly patient?: boolean
   readonly detached?: boolean
+  /** Called on acceptance, to give the task. What it throws is a defect of the call. */
+  readonly prepare?: () => AnyEffect
 }
 
 export const checkOrder = (settings: Settings, strictOrder: boolean): Settings => {
@@ -33,7 +35,7 @@ export const checkOrder = (settings: Settings, strictOrder: boolean): Settings =
 }
 
 /** Runs accepted tasks on fibers. Its workers are only a count. */
-export class FiberEngine extends Engine implements JobEngine {
+export class FiberEngine extends Engine implements TicketEngine {
   readonly kind: PoolKind = "executor"
   readonly pace: Pace = new Pace()
   readonly registry: Registry
@@ -52,19 +54,20 @@ export class FiberEngine extends Engine implements JobEngine {
     manner?: Manner
   ): Effect.Effect<A, E | Rejected, any> {
     return Effect.callback<A, E | Rejected, any>((resume) => {
-      const job = new Job(this, task, Fiber.getCurrent()!, resume as (outcome: AnyEffect) => void)
+      const ticket = new FiberTicket(this, task, Fiber.getCurrent()!, resume as (outcome: AnyEffect) => void)
       if (options !== undefined) {
-        job.label = options.name
-        if (!this.strictOrder) job.lane = laneOf(options.priority)
+        ticket.label = options.name
+        if (!this.strictOrder) ticket.lane = laneOf(options.priority)
       }
       if (manner !== undefined) {
-        job.onAdmitted = manner.admitted
-        job.patient = manner.patient === true
-        job.detached = manner.detached === true
+        ticket.onAdmitted = manner.admitted
+        ticket.prepare = manner.prepare
+        ticket.patient = manner.patient === true
+        ticket.detached = manner.detached === true
       }
-      this.admission.submit(job)
+      this.admission.submit(ticket)
       this.proceed()
-      return Effect.suspend(() => job.cancel() as Effect.Effect<void>)
+      return Effect.suspend(() => ticket.cancel() as Effect.Effect<void>)
     })
   }
 
@@ -77,11 +80,11 @@ export class FiberEngine extends Engine implements JobEngine {
   }
 
   interruptRunning(): void {
-    for (const job of this.admission.running.toArray()) (job as Job).interrupt()
+    for (const ticket of this.admission.running.toArray()) (ticket as FiberTicket).interrupt()
   }
 
   unfinished(): Array<string> {
-    return this.admission.running.toArray().map((job) => `task "${(job as Job).name ?? "unnamed"}"`)
+    return this.admission.running.toArray().map((ticket) => `task "${(ticket as FiberTicket).name ?? "unnamed"}"`)
   }
 
   override resized(size: Size): Settings {

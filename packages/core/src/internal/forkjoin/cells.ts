@@ -60,8 +60,7 @@ export class Cells {
     const inPlace = writer.attached === undefined && writer.size <= L.CELL_INLINE_BYTES
     this.board.words[cell + L.CELL_SIZE] = inPlace ? writer.size : BY_MESSAGE
     if (inPlace) return writer.copyTo(this.board, (cell + L.CELL_INLINE) * 4)
-    const { attached, bytes } = writer.take()
-    this.post.send(to, { ref, packet: { bytes, attached, transfer: [] } } satisfies Parcel)
+    this.post.send(to, { ref, packet: writer.take().packet } satisfies Parcel)
   }
 
   /** A message is sent before its cell changes hands, so it is always there by now. */

@@ -15,18 +15,19 @@ import { CurrentDeadline } from "../deadline.ts"
 import { FiberEngine } from "../executor/engine.ts"
 import { checked } from "../options.ts"
 import { own, refuseShortLived } from "../owner.ts"
-import type { AnyResult, Backend, CallOptions, Manner } from "../pool/backend.ts"
+import type { AnyResult, Backend, CallOptions } from "../pool/backend.ts"
+import { callOn, fiberBackend } from "../pool/fiberBackend.ts"
 import { type Options, resolveAdmission, resolveWorkers } from "../pool/options.ts"
-import { cannotCross, type Route, routesOf } from "../task.ts"
+import { type Tally, tally } from "../progress.ts"
+import { cannotCross, InitialData, type Route, routesOf } from "../task.ts"
 import { WANTS_PROGRESS } from "../transport/layout.ts"
 import { Activity, Job, type Station } from "../worker/activity.ts"
-import { InitialData } from "../worker/main.ts"
 import { InlinePeers } from "./peers.ts"
 import { Turns } from "./turns.ts"
 
 const DEFAULT_SIZE = 2
-/** Accepted and ignored, so that a test can pass the options of the real pool. */
-const runtimeOptions: ReadonlyArray<string> = ["isolation", "env", "execArgv", "maxHeapMb"]
+
+const startTask = (payload: unknown, activity: Activity): unknown => activity.route.definition.start(payload, activity)
 
 const copy = (route: Route, what: Parameters<typeof cannotCross>[1], codec: Codec, value: unknown): unknown => {
   try {
@@ -42,7 +43,7 @@ export const inlineBackend = (
   options: Options
 ): Effect.Effect<Backend, InvalidConfig | StartFailed, Scope.Scope> =>
   Effect.gen(function* () {
-    const settings = yield* checked(name, () => resolveAdmission(options, DEFAULT_SIZE, runtimeOptions))
+    const settings = yield* checked(name, () => resolveAdmission(options, DEFAULT_SIZE))
     const { data: initialData } = yield* checked(name, () => resolveWorkers(options, taskSet.url, 1))
     yield* refuseShortLived(name, options.allowShortLived)
     const built = yield* Layer.build(Layer.fresh(taskSet.layer)).pipe(
@@ -65,7 +66,7 @@ export const inlineBackend = (
     const routes = routesOf(name, taskSet.tasks)
     const peers = new InlinePeers()
     const turns = new Turns()
-    const listeners = new Map<number, (amount: number, total: number | undefined) => void>()
+    const listeners = new Map<number, Tally>()
     const station: Station = {
       peers,
       routes,
@@ -80,20 +81,10 @@ export const inlineBackend = (
         const activity = new Activity(station, job, route, 0)
         const deadline = fiber.getRef(CurrentDeadline)
         const unwatch = peers.watch(activity, deadline)
-        let done = 0
-        job.flags = call?.onProgress === undefined ? 0 : WANTS_PROGRESS
-        listeners.set(job.entry, (amount, total) => {
-          const progress = { done: (done += amount), total }
-          const react = Effect.suspend(() => {
-            const reaction = call?.onProgress?.(progress)
-            return Effect.isEffect(reaction) ? (reaction as Effect.Effect<unknown>) : Effect.void
-          })
-          Effect.runForkWith(fiber.context)(
-            Effect.catchDefect(react, (defect) =>
-              Effect.logError(`Pool "${name}": onProgress failed`, Cause.die(defect))
-            )
-          )
-        })
+        if (call?.onProgress !== undefined) {
+          job.flags = WANTS_PROGRESS
+          listeners.set(job.entry, tally(name, fiber.context, call.onProgress))
+        }
         return activity
           .asEffect(() => start(activity))
           .pipe(
@@ -107,48 +98,26 @@ export const inlineBackend = (
           )
       })
 
-    /** The payload is copied before admission, which for a call that is not made to wait is the same moment. */
-    const admit = (
-      route: Route,
-      payload: unknown,
-      call: CallOptions | undefined,
-      manner: Manner | undefined,
+    const callWith = (
       start: (copied: unknown, activity: Activity) => unknown,
-      finish: (result: unknown) => unknown = () => undefined
-    ): AnyResult =>
-      Effect.suspend(() => {
+      finish: (route: Route, result: unknown) => unknown = () => undefined
+    ): Backend["call"] =>
+      callOn(engine, (route, payload, call) => {
         const copied = copy(route, "payload", route.payload, payload)
         const work = Effect.map(
           perform(route, call, (activity) => start(copied, activity)),
-          finish
+          (result) => finish(route, result)
         )
-        const task = call?.key === undefined ? work : turns.take(call.key, work)
-        return engine.call(task, { priority: call?.priority, name: route.name }, manner) as AnyResult
+        return call?.key === undefined ? work : turns.take(call.key, work)
       })
 
-    return {
-      name,
-      routes,
-      stats: Effect.sync(() => ({
-        ...engine.stats(),
-        queuedForks: 0,
-        steals: peers.steals,
-        kills: 0,
-        restarts: 0,
-        recycled: 0,
-        stuck: 0,
-        threads: []
-      })),
-      bulkWindow: engine.bulkWindow,
-      call: (route, payload, call, manner) =>
-        admit(route, payload, call, manner, route.definition.start, (value) =>
-          copy(route, "result", route.success, value)
-        ),
+    return fiberBackend(engine, routes, () => ({ steals: peers.steals }), {
+      call: callWith(startTask, (route, value) => copy(route, "result", route.success, value)),
       stream: (route, payload, call, input) =>
         Stream.callback<unknown, unknown, any>(
           (queue) =>
             Effect.flatMap(Effect.context<any>(), (callers) =>
-              admit(route, payload, call, undefined, (copied, activity) => {
+              callWith((copied, activity) => {
                 // A failure of the input is the caller's own, and the task never sees it.
                 activity.job.input = Stream.map(input, (item) => copy(route, "input", route.input, item)).pipe(
                   Stream.provideContext(callers),
@@ -160,11 +129,10 @@ export const inlineBackend = (
                 return Stream.runForEach(output, (item) =>
                   Queue.offer(queue, copy(route, "result", route.success, item))
                 )
-              }).pipe(Queue.into(queue))
+              })(route, payload, call).pipe(Queue.into(queue))
             ),
           { bufferSize: 16 }
         ),
-      broadcast: (route, payload) => admit(route, payload, undefined, { patient: true }, route.definition.start),
-      rejected: (reason) => engine.rejected(reason)
-    } satisfies Backend
+      broadcast: (route, payload) => callWith(startTask)(route, payload, undefined, { patient: true })
+    })
   })

@@ -15,6 +15,10 @@ class Copied implements Handoff {
     this.fork = fork
     this.work = work
   }
+
+  start(thief: Activity): unknown {
+    return this.fork.route.startFork(this.fork.isPart, this.work, thief)
+  }
 }
 
 const STOLEN = 1
@@ -78,7 +82,7 @@ export class InlinePeers implements Peers {
     if (copied.outcome !== undefined) return
     let exit: Exit.Exit<unknown, unknown>
     try {
-      const result = this.start(copied, this.thiefOf(copied))
+      const result = copied.start(this.thiefOf(copied))
       exit = Exit.isExit(result) ? result : Exit.succeed(result)
     } catch (thrown) {
       exit = exitOfThrown(thrown)
@@ -91,7 +95,7 @@ export class InlinePeers implements Peers {
     const copied = handoff as Copied
     if (copied.outcome !== undefined) return Effect.void
     const thief = this.thiefOf(copied)
-    return Effect.map(Effect.exit(thief.asEffect(() => this.start(copied, thief))), (exit) => this.finish(copied, exit))
+    return Effect.map(Effect.exit(thief.asEffect(() => copied.start(thief))), (exit) => this.finish(copied, exit))
   }
 
   jobIsWaiting(): boolean {
@@ -102,12 +106,6 @@ export class InlinePeers implements Peers {
     const job = Object.assign(new Job(owner.job.entry, owner.job.route), { flags: owner.job.flags })
     this.steals++
     return new Activity(owner.station, job, route, STOLEN, owner)
-  }
-
-  private start({ fork: { isPart, route }, work }: Copied, thief: Activity): unknown {
-    return isPart
-      ? route.definition.startPart!(work, thief)
-      : route.definition.start(route.payload.decodeFork(work), thief)
   }
 
   private finish(copied: Copied, exit: Exit.Exit<unknown, unknown>): void {

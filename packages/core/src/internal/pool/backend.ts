@@ -3,18 +3,13 @@ import type * as Stream from "effect/Stream"
 import type { Rejected, RejectReason } from "../../Errors.ts"
 import type { WorkerStats } from "../../Stats.ts"
 import type { Priority } from "../admission/priority.ts"
+import type { Progress } from "../progress.ts"
 import type { Route } from "../task.ts"
-
-/** How far a job has come. `total` is known for pipelines, and for tasks that give one to `cx.progress`. */
-export interface Progress {
-  readonly done: number
-  readonly total: number | undefined
-}
 
 /** Options of one call to a worker pool. */
 export interface CallOptions {
   readonly priority?: Priority | undefined
-  /** Calls with equal keys run on the same worker, in order, for as long as the pool keeps its size. */
+  /** Calls with equal keys run on one worker, in order, while the pool keeps its size. On a cluster they only share a worker. */
   readonly key?: string | number | undefined
   /** Called on the caller's thread, at most every 20 ms for each worker. An Effect that it returns is forked. */
   readonly onProgress?: ((progress: Progress) => unknown) | undefined

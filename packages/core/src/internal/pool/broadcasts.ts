@@ -22,7 +22,7 @@ export class Broadcasts {
 
   /** Throws if the payload cannot cross. */
   send(route: Route, packet: Packet, replaces: boolean, to: ReadonlyArray<Worker>, resume: Pending["resume"]): void {
-    const broadcast = { id: ++this.lastId, task: route.index, packet: { ...packet, transfer: [] } }
+    const broadcast = { id: ++this.lastId, task: route.index, packet }
     for (const worker of to) worker.send({ type: "broadcast", ...broadcast })
     this.log = [...this.log, broadcast]
     this.pending.set(broadcast.id, { route, replaces, workers: new Set(to), resume, outcome: undefined })

@@ -1,14 +1,14 @@
-import * as Clock from "effect/Clock"
-import * as Context from "effect/Context"
+import type * as Context from "effect/Context"
 import * as Exit from "effect/Exit"
 import type { RejectReason } from "../../Errors.ts"
 import { type Pace, Ticket } from "../admission/ticket.ts"
-import type { Packet } from "../codec/format.ts"
+import type { Captured } from "../codec/format.ts"
 import { CLONED, type Writer } from "../codec/writer.ts"
-import { CurrentDeadline } from "../deadline.ts"
+import { CurrentDeadline, realClock } from "../deadline.ts"
 import type { Engine } from "../engine.ts"
 import type { AnyFiber } from "../fiber.ts"
 import type { Loss } from "../platform.ts"
+import { type Tally, tally } from "../progress.ts"
 import { cannotCross, type Route } from "../task.ts"
 import * as L from "../transport/layout.ts"
 import { logLevels } from "../transport/protocol.ts"
@@ -17,8 +17,6 @@ import type { Backlogged, Dispatcher } from "./dispatcher.ts"
 import type { Pipes } from "./pipes.ts"
 
 export type AnyExit = Exit.Exit<unknown, unknown>
-
-export const realClock: Clock.Clock = Context.get(Context.empty(), Clock.Clock)
 
 const BURST_QUEUED = 16
 const BATCH_BYTES = 1 << 16
@@ -56,15 +54,14 @@ export class Call extends Ticket {
   block: number = 0
   backlogged: Backlogged | undefined = undefined
   /** The payload, while it is not on the board. */
-  packet: Packet | undefined = undefined
+  captured: Captured | undefined = undefined
   /** It has been told to stop, and whatever it gives is discarded. */
   stopping: boolean = false
   /** A worker went away while it held a part of this job. */
   loss: Loss | undefined = undefined
   /** The worker that claimed it has gone, so no result will come. */
   orphaned: boolean = false
-  /** The progress so far. */
-  done: number = 0
+  private tally: Tally | undefined = undefined
   private payload: unknown
   private readonly caller: AnyFiber
   private readonly engine: CallEngine
@@ -129,6 +126,11 @@ export class Call extends Ticket {
 
   runOnCaller(): never {
     throw new Error(`A worker pool's options never allow "callerRuns"`)
+  }
+
+  progress(amount: number, total: number | undefined): void {
+    this.tally ??= tally(this.route.pool, this.context, this.options!.onProgress!)
+    this.tally(amount, total)
   }
 
   deliver(outcome: AnyExit): void {

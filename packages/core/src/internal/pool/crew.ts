@@ -145,7 +145,7 @@ export class Crew implements Recipients {
       if (seat === L.SEATS) throw new Error("too many of the pool's threads are stuck")
       const events = { mail: () => this.employer.mail(), ended: this.onEnded }
       const init = this.employer.initFor(seat, L.SHARED_LANES + index)
-      position.worker = new Worker(this.host, this.words, this.settings.url, init, events)
+      position.worker = new Worker(this.host, this.words, init, events)
     } catch (cause) {
       return this.backOff(position, {
         reason: "unavailable",

@@ -74,7 +74,7 @@ export class Dispatcher {
     const key = call.options?.key
     const lane = (call.boardLane = key === undefined ? call.lane : this.recipients.laneFor(key))
     if ((this.backlogs.size === 0 || !this.backlogs.has(lane)) && this.hasRoom(lane)) return this.place(call, writer)
-    call.packet = writer.take()
+    call.captured = writer.take()
     call.backlogged = { call, previous: undefined, next: undefined }
     const backlog = this.backlogs.get(lane) ?? new Line<Backlogged>()
     this.backlogs.set(lane, backlog)
@@ -91,7 +91,7 @@ export class Dispatcher {
 
   /** Nothing on any thread works on the call any more. */
   release(call: Call): void {
-    call.packet = undefined
+    call.captured = undefined
     if (call.boardLane >= L.SHARED_LANES) this.recipients.leave(call.boardLane)
     if (call.entry === 0) return
     const slot = L.slotAt(call.entry)
@@ -129,7 +129,7 @@ export class Dispatcher {
     if (backlog.size === 0) this.backlogs.delete(call.boardLane)
   }
 
-  /** The payload is in `writer`, or else in the call's packet. */
+  /** The payload is in `writer`, or else captured in the call. */
   private place(call: Call, writer: Writer | undefined): void {
     const { words } = this
     const entry = (call.entry = L.nextEntry(this.free.pop() ?? this.calls.length + 2 ** 31 - 8 * L.SLOTS))
@@ -152,8 +152,8 @@ export class Dispatcher {
   }
 
   private placePayload(call: Call, slot: number, writer: Writer | undefined): void {
-    const size = writer === undefined ? call.packet!.bytes.length : writer.size
-    const attached = writer === undefined ? call.packet!.attached : writer.attached
+    const size = writer === undefined ? call.captured!.packet.bytes.length : writer.size
+    const attached = writer === undefined ? call.captured!.packet.attached : writer.attached
     let offset = 0
     if (attached === undefined && !this.host.isolated) {
       offset = size <= L.SLOT_INLINE_BYTES ? (slot + L.SLOT_INLINE) * 4 : (call.block = this.arena.take(size))
@@ -161,12 +161,12 @@ export class Dispatcher {
     this.words[slot + L.OFFSET] = offset
     this.words[slot + L.SIZE] = size
     if (offset === 0) {
-      call.packet ??= writer!.take()
+      call.captured ??= writer!.take()
     } else if (writer !== undefined) {
       writer.copyTo(this.board, offset)
     } else {
-      this.board.bytes.set(call.packet!.bytes, offset)
-      call.packet = undefined
+      this.board.bytes.set(call.captured!.packet.bytes, offset)
+      call.captured = undefined
     }
   }
 }

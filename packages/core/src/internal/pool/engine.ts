@@ -19,6 +19,7 @@ import { Broadcasts } from "./broadcasts.ts"
 import type { AnyExit, Call, CallEngine } from "./call.ts"
 import { Crew, type Employer } from "./crew.ts"
 import { Dispatcher } from "./dispatcher.ts"
+import { feedProcesses } from "./feed.ts"
 import { bury, failUnservable, lost } from "./losses.ts"
 import { Mailroom } from "./mailroom.ts"
 import { checkSize, type WorkerSettings } from "./options.ts"
@@ -93,7 +94,7 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
     if (admission.full) this.mailroom.read()
     if (call.deadline !== undefined && admission.queue.size > 0) admission.shed()
     admission.submit(call)
-    if (call.packet !== undefined && call.state === RUNNING && !this.host.isolated) this.awaitFetch(call)
+    if (call.captured !== undefined && call.state === RUNNING && !this.host.isolated) this.awaitFetch(call)
     this.proceed()
   }
 
@@ -143,7 +144,7 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
     if (wanted !== crew.wanted || crew.unsettled) crew.staff(wanted)
     if (crew.hasOutage && failUnservable(this)) return this.proceed()
     this.dispatcher.refill()
-    if (this.host.isolated) this.mailroom.feedProcesses()
+    if (this.host.isolated) feedProcesses(this)
     if (admission.workers.canExpire && !this.expiryIsDue && !this.starting) this.planExpiry()
     if (this.starting) this.noteStart()
     this.agenda.run()
@@ -253,7 +254,7 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
   /** A free worker is about to ask for the payload, and would otherwise wait for whatever the host does next. */
   private awaitFetch(call: Call): void {
     const until = this.now() + FETCH_MILLIS
-    while (call.packet !== undefined && this.now() < until) this.mailroom.read(1)
+    while (call.captured !== undefined && this.now() < until) this.mailroom.read(1)
   }
 
   private stop(call: Call): void {

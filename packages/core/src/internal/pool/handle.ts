@@ -96,10 +96,10 @@ export const makeHandle = <T>(backend: Backend): WorkerPool<T> => {
       (route) => (payloads: Iterable<unknown>, options?: CallOptions) =>
         Effect.suspend(() => {
           const all = Array.from(payloads)
-          return (
-            backend.forEach?.(route, all, options) ??
-            Effect.forEach(all, patiently(route, options), { concurrency: backend.bulkWindow })
-          )
+          // Progress is counted for each payload, and a batch would mix them.
+          return backend.forEach !== undefined && options?.onProgress === undefined
+            ? backend.forEach(route, all, options)
+            : Effect.forEach(all, patiently(route, options), { concurrency: backend.bulkWindow })
         })
     ),
     map: each(

@@ -10,7 +10,7 @@ import { stopJob } from "../transport/offers.ts"
 import { vacateSeat } from "../transport/recovery.ts"
 import type { AnyExit, Call } from "./call.ts"
 import type { PoolEngine } from "./engine.ts"
-import { abandonSpans } from "./replay.ts"
+import { abandonSpans } from "./telemetry.ts"
 import type { Worker } from "./worker.ts"
 
 export const lost = (route: Route, loss: Loss): AnyExit =>

@@ -1,17 +1,15 @@
 /** Reads the workers' mail and acts on each kind. */
 import * as Cause from "effect/Cause"
-import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import { type PackedCause, unpackCause } from "../codec/cause.ts"
 import { fromPortable, type Portable } from "../codec/portable.ts"
 import { cannotCross } from "../task.ts"
-import * as L from "../transport/layout.ts"
 import type { Inbox } from "../transport/mail.ts"
 import * as P from "../transport/protocol.ts"
 import type { Telemetry } from "../worker/telemetry.ts"
 import type { AnyExit, Call } from "./call.ts"
 import type { PoolEngine } from "./engine.ts"
-import { replay } from "./replay.ts"
+import { replay } from "./telemetry.ts"
 import type { Worker } from "./worker.ts"
 
 export class Mailroom {
@@ -41,27 +39,6 @@ export class Mailroom {
       for (const finish of late) finish()
     }
     this.reading = false
-  }
-
-  /** Sends the next job to each process that is free. */
-  feedProcesses(): void {
-    const { broadcasts, crew, dispatcher } = this.engine
-    for (const worker of crew.workers) {
-      // A job would wait behind the broadcast, where it could be neither withdrawn nor stopped.
-      if (broadcasts.awaits(worker)) continue
-      while (worker.phase === "ready" && worker.job === 0 && !worker.askedToRetire && !worker.killed) {
-        const entry = worker.proxy!.claim()
-        if (entry === 0) break
-        const call = dispatcher.callOf(entry)!
-        try {
-          const slot = dispatcher.words.slice(L.slotAt(entry), L.slotAt(entry) + L.SLOT_INLINE)
-          worker.send({ type: "job", entry, slot, packet: { ...call.packet!, transfer: [] } })
-          worker.job = entry
-        } catch (problem) {
-          this.engine.finish(call, Exit.die(cannotCross(call.route, "payload", problem)))
-        }
-      }
-    }
   }
 
   private readEach(most: number): void {
@@ -120,20 +97,14 @@ export class Mailroom {
     const { broadcasts, crew, host } = this.engine
     switch (worker.inbox.kind) {
       case P.FETCH: {
-        const { transfer, ...packet } = call!.packet!
-        call!.packet = undefined
-        return worker.send({ type: "payload", packet: { ...packet, transfer: [] } }, transfer)
+        const { packet, transfer } = call!.captured!
+        call!.captured = undefined
+        return worker.send({ type: "payload", packet }, transfer)
       }
       case P.CREDIT:
         return call?.pipes!.credit(worker, call.entry, news)
-      case P.PROGRESS: {
-        if (call === undefined) return
-        // A part whose value could not cross is run, and counted, a second time.
-        call.done = Math.min(call.done + news[0], news[1] ?? Infinity)
-        const reaction: unknown = call.options?.onProgress?.({ done: call.done, total: news[1] })
-        if (Effect.isEffect(reaction)) Effect.runForkWith(call.context)(reaction as Effect.Effect<unknown>)
-        return
-      }
+      case P.PROGRESS:
+        return call?.progress(news[0], news[1])
       case P.TELEMETRY:
         return replay(news as Telemetry, worker.spans, call?.context ?? this.engine.context)
       case P.OUTPUT:

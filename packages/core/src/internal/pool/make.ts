@@ -3,12 +3,12 @@ import * as Effect from "effect/Effect"
 import * as Scope from "effect/Scope"
 import type { InvalidConfig, StartFailed } from "../../Errors.ts"
 import type { Tasks, TaskSet } from "../../TaskSet.ts"
+import { realClock } from "../deadline.ts"
 import { checked } from "../options.ts"
 import { type Controls, own, refuseShortLived } from "../owner.ts"
 import type { Host } from "../platform.ts"
 import { warnIfOversubscribed } from "../registry.ts"
 import { routesOf } from "../task.ts"
-import { realClock } from "./call.ts"
 import { PoolEngine } from "./engine.ts"
 import { makeHandle, type WorkerPool } from "./handle.ts"
 import { type Options, resolveAdmission, resolveWorkers } from "./options.ts"
@@ -19,16 +19,15 @@ export interface Owner<T> extends Controls {
   readonly pool: WorkerPool<T>
 }
 
-/** A pool of `host`'s workers that is ready when this returns. `hostOptions` are the options that the host has read. */
+/** A pool of `host`'s workers that is ready when this returns. */
 export const makePool = <T extends Tasks>(
   name: string,
   taskSet: TaskSet<T>,
   options: Options,
-  host: Host,
-  hostOptions: ReadonlyArray<string>
+  host: Host
 ): Effect.Effect<Owner<T>, InvalidConfig | StartFailed, Scope.Scope> =>
   Effect.gen(function* () {
-    const admission = yield* checked(name, () => resolveAdmission(options, host.processors, hostOptions))
+    const admission = yield* checked(name, () => resolveAdmission(options, host.processors))
     const url = String(options.url ?? taskSet.url)
     const workers = yield* checked(name, () => resolveWorkers(options, url, admission.max / host.processors))
     yield* refuseShortLived(name, options.allowShortLived)

@@ -44,13 +44,12 @@ export const checkSize = (settings: Admission.Settings): Admission.Settings => {
   throw new BadOption("size", `is ${settings.max}; a worker pool has at most ${MOST_WORKERS} workers`)
 }
 
-export const resolveAdmission = (
-  options: Options,
-  processors: number,
-  moreNames: ReadonlyArray<string>
-): Admission.Settings => {
+/** The options that a runtime reads. An inline pool ignores them, so that a test can pass those of the real pool. */
+const runtimeOptions: ReadonlyArray<string> = ["isolation", "env", "execArgv", "maxHeapMb"]
+
+export const resolveAdmission = (options: Options, processors: number): Admission.Settings => {
   const size = options.size ?? Math.min(processors, MOST_WORKERS)
-  const settings = checkSize(Admission.resolve({ ...options, size }, [...ownNames, ...moreNames]))
+  const settings = checkSize(Admission.resolve({ ...options, size }, [...ownNames, ...runtimeOptions]))
   if (settings.whenFull !== "callerRuns") return settings
   throw new BadOption("whenFull", `is "callerRuns", which would block the event loop; use "wait"`)
 }

@@ -39,8 +39,8 @@ export class Pipes {
     const feed = Effect.flatMap(Deferred.await(this.connected), ({ entry, worker }) => {
       const writer = new Writer(runtime)
       const send = (count: number): void => {
-        const { transfer, ...packet } = writer.take()
-        worker.send({ type: "input", entry, count, packet: { ...packet, transfer: [] } }, transfer)
+        const { packet, transfer } = writer.take()
+        worker.send({ type: "input", entry, count, packet }, transfer)
       }
       return Effect.map(
         this.input.drain(input, route.input, writer, send, (problem) => cannotCross(route, "input", problem)),

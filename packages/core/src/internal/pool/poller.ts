@@ -8,7 +8,7 @@ const SLICE_MILLIS = 1
 /** Past this, polling goes through the event loop, so that promises and other fibers are not held up. */
 const TIGHT_POLL_MILLIS = 0.01
 
-export interface Mailroom {
+export interface MailReader {
   /** Whether anyone is waiting for mail. */
   readonly expectsMail: boolean
   hasMail(): boolean
@@ -25,18 +25,18 @@ export class Poller {
   private readonly spin: Spin = new Spin()
   private readonly host: Host
   private readonly words: Int32Array
-  private readonly mailroom: Mailroom
+  private readonly reader: MailReader
 
-  constructor(host: Host, words: Int32Array, mailroom: Mailroom) {
+  constructor(host: Host, words: Int32Array, reader: MailReader) {
     this.host = host
     this.words = words
-    this.mailroom = mailroom
+    this.reader = reader
   }
 
   /** Something may have changed whether mail is expected. */
   update(): void {
     if (this.awake) return
-    this.hold(this.mailroom.expectsMail)
+    this.hold(this.reader.expectsMail)
     if (!this.holding) return
     this.beginWait(this.host.now())
     if (this.allowance > 0) this.wake()
@@ -51,21 +51,21 @@ export class Poller {
   }
 
   private readonly turn = (): void => {
-    const { host, mailroom } = this
+    const { host, reader } = this
     const began = host.now()
     let time = began
     let quietSince = began
     for (;;) {
-      if (mailroom.hasMail()) {
+      if (reader.hasMail()) {
         if (this.waitingSince !== undefined) this.spin.waited(time - this.waitingSince, this.allowance)
-        mailroom.handleMail()
+        reader.handleMail()
         quietSince = time = host.now()
         this.waitingSince = undefined
-        if (mailroom.expectsMail) this.beginWait(time)
+        if (reader.expectsMail) this.beginWait(time)
         if (time - began > SLICE_MILLIS) return host.defer(this.turn)
-      } else if (this.waitingSince === undefined && mailroom.expectsMail) {
+      } else if (this.waitingSince === undefined && reader.expectsMail) {
         this.beginWait(time)
-      } else if (!mailroom.expectsMail || (time = host.now()) - this.waitingSince! >= this.allowance) {
+      } else if (!reader.expectsMail || (time = host.now()) - this.waitingSince! >= this.allowance) {
         if (this.fallAsleep()) return
       } else if (time - quietSince > TIGHT_POLL_MILLIS) {
         return host.defer(this.turn)
@@ -84,9 +84,9 @@ export class Poller {
   private fallAsleep(): boolean {
     // Pairs with the load in `Outbox.send`: either that sees this and sends a message, or the check sees its mail.
     store(this.words, HOST_ASLEEP, 1)
-    if (this.mailroom.hasMail()) return false
+    if (this.reader.hasMail()) return false
     this.awake = false
-    this.hold(this.mailroom.expectsMail)
+    this.hold(this.reader.expectsMail)
     return true
   }
 

@@ -49,7 +49,7 @@ export class Worker {
   private readonly host: Host
   private readonly words: Int32Array
 
-  constructor(host: Host, words: Int32Array, url: string, init: Omit<Init, "mailbox">, events: WorkerEvents) {
+  constructor(host: Host, words: Int32Array, init: Omit<Init, "mailbox">, events: WorkerEvents) {
     this.host = host
     this.words = words
     this.seat = init.seat
@@ -59,7 +59,7 @@ export class Worker {
     store(words, L.SEATS_USED, Math.max(words[L.SEATS_USED], init.seat + 1))
     store(words, L.seatAt(init.seat) + L.BELL, L.COUNTER_ORIGIN)
     this.job = 0
-    this.link = host.spawn(url, { ...init, mailbox: this.inbox.mailbox } satisfies Init, {
+    this.link = host.spawn({ ...init, mailbox: this.inbox.mailbox } satisfies Init, {
       message: (letter) => {
         this.inbox.deliver(letter as Letter)
         events.mail()

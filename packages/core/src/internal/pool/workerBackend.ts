@@ -60,7 +60,7 @@ export const workerBackend = (engine: PoolEngine): Backend => {
         try {
           const writer = new Writer(engine.host)
           route.payload.write(writer, payload)
-          engine.broadcasts.send(route, writer.take(), replace, workers, (exit) =>
+          engine.broadcasts.send(route, writer.take().packet, replace, workers, (exit) =>
             engine.agenda.add({ advance: () => resume(exit) })
           )
         } catch (problem) {

@@ -2,6 +2,8 @@
  * Where everything is on a pool's board, in 32-bit words. Words that different threads write are a cache line apart.
  * The operating system supplies a page only when it is first touched, so unused seats and blocks cost no memory.
  */
+import { LANES } from "../admission/priority.ts"
+
 const LINE = 16
 
 /** The most workers of one pool. */
@@ -9,9 +11,9 @@ export const MOST_WORKERS = 256
 /** A stuck thread keeps its seat, and a retiring one overlaps with its successor. */
 export const SEATS = 2 * MOST_WORKERS
 export const SLOTS = 4096
-export const SHARED_LANES = 3
-export const SHARED_LANE_ENTRIES = 2048
-export const OWN_LANE_ENTRIES = 256
+export const SHARED_LANES: number = LANES
+const SHARED_LANE_ENTRIES = 2048
+const OWN_LANE_ENTRIES = 256
 export const CELLS_PER_SEAT = 128
 export const ARENA_BYTES = 1 << 25
 
@@ -73,7 +75,7 @@ export const nextEntry = (entry: number): number => (entry > 0x7fffffff - SLOTS 
 export const BROADCAST_ENTRY = 2 * SLOTS - 1
 
 const SLOT_TABLE = seatAt(SEATS)
-export const SLOT_WORDS = 2 * LINE
+const SLOT_WORDS = 2 * LINE
 export const slotAt = (entry: number): number => SLOT_TABLE + slotOf(entry) * SLOT_WORDS
 /** The entry while the job is queued; minus the seat, minus one, once claimed; 0 once withdrawn. */
 export const STATE = 0

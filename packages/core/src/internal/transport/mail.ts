@@ -56,7 +56,7 @@ export class Outbox {
     const size = HEADER_BYTES + aligned(writer.size)
     const offset = writer.attached === undefined ? this.makeRoom(size) : -1
     if (offset < 0) {
-      const { transfer, ...packet } = writer.take()
+      const { packet, transfer } = writer.take()
       this.guest.post({ sequence: this.sequence, kind, entry, count, startedAt, endedAt, packet }, transfer)
     } else {
       const { view, words } = this.ring!

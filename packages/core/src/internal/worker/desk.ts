@@ -126,9 +126,7 @@ export class Desk implements Station, Surroundings {
     const start = (): unknown => {
       const [part, work] = this.cells.get(ref) as [boolean, unknown]
       isPart = part
-      return part
-        ? route.definition.startPart!(work, activity)
-        : route.definition.start(route.payload.decodeFork(work), activity)
+      return route.startFork(part, work, activity)
     }
     const exit = this.perform(activity, start, undefined, (later) => {
       close(this.reply(activity, later, isPart))

@@ -9,7 +9,7 @@ import * as Scope from "effect/Scope"
 import { Memory } from "../codec/format.ts"
 import { toPortable } from "../codec/portable.ts"
 import type { Guest } from "../platform.ts"
-import { routesOf, signatureOf } from "../task.ts"
+import { InitialData, routesOf, signatureOf } from "../task.ts"
 import { ARENA_OFFSET } from "../transport/layout.ts"
 import { Outbox } from "../transport/mail.ts"
 import * as P from "../transport/protocol.ts"
@@ -18,10 +18,6 @@ import { catchUp } from "./broadcast.ts"
 import { Loop } from "./loop.ts"
 import { Reporter } from "./reporter.ts"
 import { Runner } from "./runner.ts"
-
-export const InitialData: Context.Reference<unknown> = Context.Reference<unknown>("@heddle/core/InitialData", {
-  defaultValue: () => undefined
-})
 
 export const serve = (
   tasks: Readonly<Record<string, unknown>>,

@@ -10,7 +10,7 @@ import * as References from "effect/References"
 import * as Tracer from "effect/Tracer"
 import { packCause, type PackedCause } from "../codec/cause.ts"
 import { type Portable, toPortable } from "../codec/portable.ts"
-import { CurrentTask } from "../executor/currentTask.ts"
+import { CurrentTask } from "../currentTask.ts"
 import type { AnyFiber } from "../fiber.ts"
 import type { Activity } from "./activity.ts"
 

@@ -38,7 +38,7 @@ interface Call {
 
 /** Takes calls to runners: to one that has room, and to another if that one is full or goes away. */
 export class Caller {
-  readonly counters: Record<keyof Protocol.Counters, number> = { steals: 0, kills: 0, restarts: 0, recycled: 0 }
+  readonly counters: Record<keyof Protocol.Counters, number> = { ...Protocol.noCounts }
   /** What to blame if no runner answers. */
   outage: string = ""
   /** Entities whose runner has just finished a call, and so has room for another. Cluster itself ignores load. */

@@ -84,19 +84,9 @@ export const makeClient = (
     yield* followRunners
     yield* Effect.forkScoped(Effect.repeat(followRunners, Schedule.spaced(REFRESH_MILLIS)))
 
-    return {
-      name,
-      routes,
-      stats: Effect.sync(() => ({ ...engine.stats(), ...caller.counters, queuedForks: 0, stuck: 0, threads: [] })),
-      get bulkWindow() {
-        return engine.bulkWindow
-      },
-      call: (route, payload, call, manner) =>
-        Effect.suspend(() =>
-          engine.call(caller.prepare(route, payload, call), { priority: call?.priority, name: route.name }, manner)
-        ) as Effect.Effect<unknown, unknown>,
+    return Platform.fiberBackend(engine, routes, () => caller.counters, {
+      call: Platform.callOn(engine, (route, payload, call) => caller.prepare(route, payload, call)),
       stream: (route) => Stream.fromEffect(unsupported(route)),
-      broadcast: unsupported,
-      rejected: (reason) => engine.rejected(reason)
-    } satisfies Platform.Backend
+      broadcast: unsupported
+    })
   }).pipe(Effect.provideService(Clock.Clock, Platform.realClock))

@@ -26,6 +26,8 @@ export interface Request {
 
 export type Counters = Pick<WorkerPool.WorkerStats, "steals" | "kills" | "restarts" | "recycled">
 
+export const noCounts: Counters = { steals: 0, kills: 0, restarts: 0, recycled: 0 }
+
 export type Answer =
   | { readonly type: "value"; readonly value: unknown }
   | { readonly type: "failure"; readonly cause: PackedCause }

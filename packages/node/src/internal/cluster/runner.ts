@@ -1,24 +1,6 @@
 import * as NodeSocketServer from "@effect/platform-node/NodeSocketServer"
-import {
-  Deadline,
-  type InvalidConfig,
-  Rejected,
-  type StartFailed,
-  type TaskSet,
-  WorkerLost,
-  type WorkerPool
-} from "@heddle/core"
-import {
-  BadOption,
-  cannotCross,
-  checked,
-  fromPortable,
-  packCause,
-  type Route,
-  routesOf,
-  whole
-} from "@heddle/core/Platform"
-import * as Cause from "effect/Cause"
+import type { InvalidConfig, StartFailed, TaskSet } from "@heddle/core"
+import { BadOption, checked, routesOf, whole } from "@heddle/core/Platform"
 import * as RunnerAddress from "effect/cluster/RunnerAddress"
 import * as RunnerHealth from "effect/cluster/RunnerHealth"
 import * as Runners from "effect/cluster/Runners"
@@ -30,8 +12,8 @@ import type * as Scope from "effect/Scope"
 import * as SocketServer from "effect/socket/SocketServer"
 import { BlockList, isIP } from "node:net"
 import * as NodeWorkerPool from "../../NodeWorkerPool.ts"
-import { deserialize, serialize } from "../serialize.ts"
-import { checkTasks, fingerprintOf } from "./contract.ts"
+import { checkTasks } from "./contract.ts"
+import { makeHandler } from "./handler.ts"
 import { forgetDeadRunners, joining, membershipLayer } from "./membership.ts"
 import { resolveShared, type SharedOptions } from "./options.ts"
 import * as Protocol from "./protocol.ts"
@@ -69,65 +51,6 @@ const checkAddress = (host: string, listenHost: string, port: number, secret: Pr
     "secret",
     "is not set, so anyone who can reach this runner's address could run its tasks; give runners and clients one"
   )
-}
-
-const answerOf = (route: Route, cause: Cause.Cause<unknown>): Protocol.Answer => {
-  const error = Cause.squash(cause)
-  if (Cause.hasInterruptsOnly(cause) || error instanceof Rejected) return { type: "elsewhere" }
-  if (!(error instanceof WorkerLost)) return { type: "failure", cause: packCause(cause, route) }
-  return { type: "lost", reason: error.reason, code: error.code, detail: error.detail }
-}
-
-const makeHandler = (pool: WorkerPool.WorkerPool<any>, routes: ReadonlyArray<Route>, secret: Protocol.Secret) => {
-  const served = new Map(routes.map((route) => [route.name, { route, fingerprint: fingerprintOf(route) }]))
-  const run = pool.run as Record<
-    string,
-    (payload: unknown, options: WorkerPool.CallOptions) => Effect.Effect<unknown, unknown>
-  >
-  const refuse = (problem: string): Effect.Effect<Protocol.Answer> => Effect.succeed({ type: "refused", problem })
-  let reported: Protocol.Counters = { steals: 0, kills: 0, restarts: 0, recycled: 0 }
-
-  const answer = (request: Protocol.Request): Effect.Effect<Protocol.Answer> => {
-    const { fingerprint, route } = served.get(request.task) ?? {}
-    if (request.version !== Protocol.VERSION) return refuse("the runner has another version of Heddle")
-    if (route === undefined) return refuse(`the runner has no such task, only ${[...served.keys()].join(", ")}`)
-    if (fingerprint !== request.fingerprint)
-      return refuse("the runner's schemas for it differ from the client's. Deploy the same task module to both")
-    const call = Effect.suspend(() =>
-      run[route.name](route.payload.decode(deserialize(request.payload)), request.options)
-    ).pipe(
-      Effect.map((value): Protocol.Answer => ({ type: "value", value: route.success.encode(value) })),
-      Effect.catchCause((cause) => Effect.succeed(answerOf(route, cause))),
-      Effect.annotateLogs(fromPortable(request.annotations) as Record<string, unknown>)
-    )
-    if (request.millisLeft === Infinity) return call
-    return Effect.orElseSucceed(Deadline.within(call, request.millisLeft), (): Protocol.Answer => ({ type: "expired" }))
-  }
-
-  const pack = (task: string, reply: Protocol.Reply): Uint8Array => {
-    try {
-      return Protocol.withinLimit(serialize(reply))
-    } catch (problem) {
-      const cause = packCause(Cause.die(cannotCross(served.get(task)!.route, "result", problem)))
-      return serialize({ type: "failure", cause, counters: reply.counters! } satisfies Protocol.Reply)
-    }
-  }
-
-  return Effect.fnUntraced(function* (bytes: Uint8Array, signature: Uint8Array) {
-    if (!Protocol.isSigned(secret, bytes, signature))
-      return serialize(yield* refuse("the client's secret is not the runner's"))
-    const request = deserialize(bytes) as Protocol.Request
-    const answered = yield* answer(request)
-    const before = reported
-    const { kills, recycled, restarts, steals } = (reported = yield* pool.stats)
-    const counters = {
-      steals: steals - before.steals,
-      kills: kills - before.kills,
-      restarts: restarts - before.restarts,
-      recycled: recycled - before.recycled
-    }
-    return pack(request.task, { ...answered, counters })
-  })
 }
 
 export const makeRunner = (

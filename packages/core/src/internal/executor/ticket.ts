@@ -4,19 +4,20 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
 import type { RejectReason } from "../../Errors.ts"
+import type { Outcome } from "../admission/admission.ts"
 import { type Pace, RUNNING, SETTLED, Ticket } from "../admission/ticket.ts"
 import { CurrentDeadline } from "../deadline.ts"
 import type { Engine } from "../engine.ts"
 import { type AnyFiber, inAsyncContextOf } from "../fiber.ts"
 import type { Registry } from "../registry.ts"
 import { closeTaskScope } from "../taskScope.ts"
-import { CurrentTask, type RunningTask } from "./currentTask.ts"
+import { CurrentTask, type RunningTask } from "../currentTask.ts"
 
 export type AnyEffect = Effect.Effect<unknown, unknown, unknown>
 
 type AnyExit = Exit.Exit<unknown, unknown>
 
-export interface JobEngine extends Engine {
+export interface TicketEngine extends Engine {
   readonly pace: Pace
   readonly registry: Registry
 }
@@ -26,12 +27,13 @@ const MOST_NESTED_INTERRUPTS = 64
 let nestedInterrupts = 0
 
 /** One task on an executor. It runs on a fiber and in a Scope of its own, while its caller is suspended. */
-export class Job extends Ticket implements RunningTask {
+export class FiberTicket extends Ticket implements RunningTask {
   readonly pace: Pace
   outer: RunningTask | undefined
   label: string | undefined = undefined
   onAdmitted: (() => void) | undefined = undefined
-  private readonly engine: JobEngine
+  prepare: (() => AnyEffect) | undefined = undefined
+  private readonly engine: TicketEngine
   private task: AnyEffect
   private caller: AnyFiber | undefined
   private resume: ((outcome: AnyEffect) => void) | undefined
@@ -44,7 +46,7 @@ export class Job extends Ticket implements RunningTask {
   private accepted: boolean = false
   private startedAt: number = 0
 
-  constructor(engine: JobEngine, task: AnyEffect, caller: AnyFiber, resume: (outcome: AnyEffect) => void) {
+  constructor(engine: TicketEngine, task: AnyEffect, caller: AnyFiber, resume: (outcome: AnyEffect) => void) {
     super()
     this.engine = engine
     this.pace = engine.pace
@@ -54,7 +56,7 @@ export class Job extends Ticket implements RunningTask {
     this.deadline = caller.getRef(CurrentDeadline)
     this.outer = caller.getRef(CurrentTask)
     for (let outer = this.outer; outer !== undefined && this.parent === undefined; outer = outer.outer) {
-      if (!(outer instanceof Job)) continue
+      if (!(outer instanceof FiberTicket)) continue
       if (outer.engine === engine && outer.state === RUNNING) this.parent = outer
       else if (outer.detached) break
     }
@@ -70,6 +72,13 @@ export class Job extends Ticket implements RunningTask {
   }
 
   accept(): boolean {
+    try {
+      if (this.prepare !== undefined) this.task = this.prepare()
+    } catch (problem) {
+      this.deliver(Exit.die(problem))
+      return false
+    }
+    this.prepare = undefined
     this.accepted = true
     if (this.onAdmitted !== undefined) this.engine.agenda.add(this)
     return true
@@ -169,11 +178,15 @@ export class Job extends Ticket implements RunningTask {
   private finish(exit: AnyExit): void {
     const { admission } = this.engine
     this.deliver(exit)
-    const interrupted = exit._tag === "Failure" && Cause.hasInterruptsOnly(exit.cause)
-    const outcome = exit._tag === "Success" ? "completed" : interrupted ? admission.interruption(this, true) : "failed"
+    const outcome = exit._tag === "Success" ? "completed" : this.outcomeOf(exit.cause)
     if (this.weight > 0) admission.time(this, outcome, this.startedAt, this.engine.now())
     admission.settle(this, outcome)
     this.engine.proceed()
+  }
+
+  private outcomeOf(cause: Cause.Cause<unknown>): Outcome {
+    if (Cause.hasInterruptsOnly(cause)) return this.engine.admission.interruption(this, true)
+    return this.deadline?.caused(Cause.squash(cause)) ? "timedOut" : "failed"
   }
 
   private deliver(outcome: AnyEffect): void {

@@ -1,0 +1,75 @@
+/** How a runner answers one request. */
+import { Deadline, Rejected, WorkerLost, type WorkerPool } from "@heddle/core"
+import { cannotCross, fromPortable, packCause, type Route } from "@heddle/core/Platform"
+import * as Cause from "effect/Cause"
+import * as Effect from "effect/Effect"
+import { deserialize, serialize } from "../serialize.ts"
+import { fingerprintOf } from "./contract.ts"
+import * as Protocol from "./protocol.ts"
+
+type Handler = (request: Uint8Array, signature: Uint8Array) => Effect.Effect<Uint8Array>
+
+/** A task may interrupt itself, or be refused by a pool of its own. Only this pool's doing is a reason to try elsewhere. */
+const answerOf = (route: Route, cause: Cause.Cause<unknown>, isClosing: boolean): Protocol.Answer => {
+  const error = Cause.squash(cause)
+  const isOwn = (error instanceof Rejected || error instanceof WorkerLost) && error.executor === route.pool
+  if (isOwn ? error instanceof Rejected : isClosing && Cause.hasInterruptsOnly(cause)) return { type: "elsewhere" }
+  if (!(isOwn && error instanceof WorkerLost)) return { type: "failure", cause: packCause(cause, route) }
+  return { type: "lost", reason: error.reason, code: error.code, detail: error.detail }
+}
+
+export const makeHandler = (
+  pool: WorkerPool.WorkerPool<any>,
+  routes: ReadonlyArray<Route>,
+  secret: Protocol.Secret
+): Handler => {
+  const served = new Map(routes.map((route) => [route.name, { route, fingerprint: fingerprintOf(route) }]))
+  const run = pool.run as Record<
+    string,
+    (payload: unknown, options: WorkerPool.CallOptions) => Effect.Effect<unknown, unknown>
+  >
+  const refuse = (problem: string): Effect.Effect<Protocol.Answer> => Effect.succeed({ type: "refused", problem })
+  let reported: Protocol.Counters = Protocol.noCounts
+
+  const answer = (request: Protocol.Request): Effect.Effect<Protocol.Answer> => {
+    const { fingerprint, route } = served.get(request.task) ?? {}
+    if (request.version !== Protocol.VERSION) return refuse("the runner has another version of Heddle")
+    if (route === undefined) return refuse(`the runner has no such task, only ${[...served.keys()].join(", ")}`)
+    if (fingerprint !== request.fingerprint)
+      return refuse("the runner's schemas for it differ from the client's. Deploy the same task module to both")
+    const call = Effect.suspend(() =>
+      run[route.name](route.payload.decode(deserialize(request.payload)), request.options)
+    ).pipe(
+      Effect.map((value): Protocol.Answer => ({ type: "value", value: route.success.encode(value) })),
+      Effect.catchCause((cause) => Effect.map(pool.stats, ({ state }) => answerOf(route, cause, state !== "running"))),
+      Effect.annotateLogs(fromPortable(request.annotations) as Record<string, unknown>)
+    )
+    if (request.millisLeft === Infinity) return call
+    return Effect.orElseSucceed(Deadline.within(call, request.millisLeft), (): Protocol.Answer => ({ type: "expired" }))
+  }
+
+  const pack = (task: string, reply: Protocol.Reply): Uint8Array => {
+    try {
+      return Protocol.withinLimit(serialize(reply))
+    } catch (problem) {
+      const cause = packCause(Cause.die(cannotCross(served.get(task)!.route, "result", problem)))
+      return serialize({ type: "failure", cause, counters: reply.counters! } satisfies Protocol.Reply)
+    }
+  }
+
+  return Effect.fnUntraced(function* (bytes: Uint8Array, signature: Uint8Array) {
+    if (!Protocol.isSigned(secret, bytes, signature))
+      return serialize(yield* refuse("the client's secret is not the runner's"))
+    const request = deserialize(bytes) as Protocol.Request
+    const answered = yield* answer(request)
+    const before = reported
+    const { kills, recycled, restarts, steals } = (reported = yield* pool.stats)
+    const counters = {
+      steals: steals - before.steals,
+      kills: kills - before.kills,
+      restarts: restarts - before.restarts,
+      recycled: recycled - before.recycled
+    }
+    return pack(request.task, { ...answered, counters })
+  })
+}
