@@ -1,7 +1,8 @@
+import { makeRuntime } from "../../../node/src/internal/runtime.ts"
 import { Reader } from "../../src/internal/codec/reader.ts"
 import { CLONED, Writer } from "../../src/internal/codec/writer.ts"
 
-export const runtime = { now: () => 0, bytes: (buffer) => Buffer.from(buffer), defer: setImmediate }
+export const runtime = makeRuntime()
 
 /** Posts what a writer holds as a thread would, and opens it on the other side. */
 export const deliver = (writer, reader = new Reader(runtime)) => {

@@ -43,7 +43,13 @@ const model = ({ dies, results, sleepsOn }: Scenario): Model => {
       }
     }
     const platform = { now: () => (time += 0.02), defer: (task: () => void) => (deferred = task), keepAlive() {} }
-    const poller: any = new Poller(platform as any, words, { expectsMail: true, hasMail, handleMail: readAll })
+    const poller: any = new Poller(platform as any, words, {
+      expectsMail: true,
+      mayPoll: true,
+      wakeBelow: L.ALWAYS_WAKE,
+      hasMail,
+      handleMail: readAll
+    })
     poller.spin = { allowance: () => choose(2) * 0.03, waited: () => {} }
     for (;;) {
       const polls = poller.awake && time - poller.waitingSince < poller.allowance
@@ -68,7 +74,7 @@ const model = ({ dies, results, sleepsOn }: Scenario): Model => {
   }
   const expected = results.slice(dies ? 1 : 0).reduce((sum, sent) => sum + sent)
   return {
-    memory: [...boardFor(results.length), [L.HOST_ASLEEP, 1]],
+    memory: [...boardFor(results.length), [L.HOST_ASLEEP, L.ALWAYS_WAKE]],
     threads: [...results.map((_, seat) => worker(seat)), host],
     fault: (read) => (read(handled) === expected ? undefined : "the host sleeps with mail unread")
   }

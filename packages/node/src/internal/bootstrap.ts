@@ -3,8 +3,9 @@
  * lose; the rest of the worker comes with the task module. Each function here must therefore use no outside names, and
  * no named inner functions, which bundlers wrap in helpers.
  */
-import type { Guest, StopOrder } from "@heddle/core/Platform"
+import type { Guest, Runtime, StopOrder } from "@heddle/core/Platform"
 import type { MessagePort } from "node:worker_threads"
+import { makeRuntime } from "./runtime.ts"
 import * as Wire from "./serialize.ts"
 
 /** What a thread or a process adds to a Guest. */
@@ -22,13 +23,11 @@ export interface Boot {
 }
 
 type Load = (url: string) => Promise<Record<string, any>>
-type Start = (channel: Channel, boot: Boot, load: Load) => void
+type Start = (channel: Channel, boot: Boot) => void
 
-function start(channel: Channel, { init, url }: Boot, load: Load): void {
+function start(channel: Channel, { init, url }: Boot, load: Load, runtime: Runtime): void {
   const { AsyncLocalStorage } = process.getBuiltinModule("node:async_hooks")
   const owners = new AsyncLocalStorage<number>()
-  const timing = performance
-  const origin = Number(process.hrtime.bigint()) / 1e6 - timing.now()
   let isStray: Parameters<Guest["onUncaught"]>[0] | undefined
   const last = {
     words(fatal: string, cause: unknown): void {
@@ -41,16 +40,7 @@ function start(channel: Channel, { init, url }: Boot, load: Load): void {
       channel.exit()
     }
   }
-  const guest: Guest = Object.assign(channel, {
-    now() {
-      return origin + timing.now()
-    },
-    bytes(buffer: ArrayBufferLike) {
-      return Buffer.from(buffer)
-    },
-    defer(task: () => void) {
-      setImmediate(task)
-    },
+  const guest: Guest = Object.assign(channel, runtime, {
     // Node's own routes hold output back until the worker's event loop turns, and lose it if the worker ends first.
     onOutput(listener: Parameters<Guest["onOutput"]>[0]) {
       for (const stream of [1, 2] as const) {
@@ -98,7 +88,7 @@ function start(channel: Channel, { init, url }: Boot, load: Load): void {
   )
 }
 
-function startThread(run: Start, load: Load): void {
+function startThread(run: Start): void {
   const { BroadcastChannel, receiveMessageOnPort, workerData } = process.getBuiltinModule("node:worker_threads")
   const port: MessagePort = workerData.port
   // A start that waits for something unreferenced would otherwise end the thread, with code 0 and no explanation.
@@ -133,10 +123,10 @@ function startThread(run: Start, load: Load): void {
       process.exit()
     }
   }
-  run(channel, workerData, load)
+  run(channel, workerData)
 }
 
-function startProcess(run: Start, load: Load, wire: typeof Wire, watchdogSource: string): void {
+function startProcess(run: Start, wire: typeof Wire, watchdogSource: string): void {
   const { writeFileSync } = process.getBuiltinModule("node:fs")
   const { Socket } = process.getBuiltinModule("node:net")
   const { Worker } = process.getBuiltinModule("node:worker_threads")
@@ -169,7 +159,7 @@ function startProcess(run: Start, load: Load, wire: typeof Wire, watchdogSource:
     "data",
     wire.unframe((bytes) => {
       const message = wire.deserialize(bytes)
-      if (!started) run(channel, message as Boot, load)
+      if (!started) run(channel, message as Boot)
       else if (deliver === undefined) early.push(message)
       else deliver(message)
       started = true
@@ -200,14 +190,15 @@ function watch(): void {
     })
 }
 
-const load = "(url) => import(url)"
+const startSource = (): string =>
+  `(channel, boot) => (${start})(channel, boot, (url) => import(url), (${makeRuntime})())`
 
-export const threadSource = (): string => `(${startThread})(${start}, ${load})`
+export const threadSource = (): string => `(${startThread})(${startSource()})`
 
 export const processSource = (): string => {
   const { deserialize, frame, serialize, unframe } = Wire
   const wire = `{ deserialize: ${deserialize}, frame: ${frame}, serialize: ${serialize}, unframe: ${unframe} }`
-  return `(${startProcess})(${start}, ${load}, ${wire}, ${JSON.stringify(`(${watch})()`)})`
+  return `(${startProcess})(${startSource()}, ${wire}, ${JSON.stringify(`(${watch})()`)})`
 }
 
 export const isInsideWorker = (): boolean => "~heddle/worker" in globalThis

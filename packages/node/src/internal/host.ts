@@ -1,23 +1,21 @@
 import type { Host } from "@heddle/core/Platform"
 import { availableParallelism } from "node:os"
-import { performance } from "node:perf_hooks"
 import { spawnProcess } from "./processes.ts"
+import { makeRuntime } from "./runtime.ts"
 import type { SpawnSettings } from "./spawn.ts"
 import { spawnThread } from "./threads.ts"
 
 const LONGEST_TIMER_MILLIS = 2 ** 31 - 1
-const origin = Number(process.hrtime.bigint()) / 1e6 - performance.now()
+const runtime = makeRuntime()
 
 /** One timer keeps the process alive for all pools that have work pending. Making one for each call would cost more. */
 let hold: NodeJS.Timeout | undefined
 let holders = 0
 
 export const makeHost = (url: string, isolated: boolean, settings: SpawnSettings): Host => ({
+  ...runtime,
   isolated,
   processors: availableParallelism(),
-  now: () => origin + performance.now(),
-  bytes: (buffer) => Buffer.from(buffer),
-  defer: (task) => void setImmediate(task),
   timer: (millis, task) => {
     const timer = setTimeout(task, Math.min(millis, LONGEST_TIMER_MILLIS)).unref()
     return () => clearTimeout(timer)

@@ -31,7 +31,7 @@ export const AGAIN = 17
 /** An index into the packet's attachments. */
 export const ATTACHED = 18
 export const ATTACHED_OBJECT = 19
-/** An array of numbers only: its length, then each as a double. */
+/** An array of numbers only: its length, then each as a double from the next multiple of 8. */
 export const NUMBERS = 20
 /** An array of strings only: its length, then groups. A group is a count, its strings' lengths, and their text in one. */
 export const TEXTS = 21

@@ -151,9 +151,12 @@ export class Reader {
 
   private numbers(): Array<number> {
     const length = this.int()
-    const at = this.skip(length * 8)
-    const numbers = new Array<number>(length)
-    for (let i = 0; i < length; i++) numbers[i] = this.view.getFloat64(at + i * 8, true)
+    this.skip(F.aligned(this.at) - this.at)
+    const doubles = new Float64Array(this.bytes.buffer, this.skip(length * 8), length)
+    // Begun with a fraction, or V8 would make it for integers and then again for doubles.
+    const numbers = [0.5]
+    numbers.length = length
+    for (let i = 0; i < length; i++) numbers[i] = doubles[i]
     return numbers
   }
 

@@ -15,10 +15,12 @@ const MOST_BYTES = 1 << 30
 /** Longer strings and typed arrays are cheaper by message than through the packet's bytes. */
 const ATTACH_ABOVE = 1 << 18
 const LONG_ARRAY = 16
+const HUGE_ARRAY = 512
 /** Strings are read back as slices of their group, so one that is kept holds on to this many characters at most. */
 const TEXT_GROUP = 1 << 13
 const FEW_OBJECTS = 16
 const needsClone = Symbol("needs structured clone")
+const isNoNumber = (value: unknown): boolean => typeof value !== "number"
 const hasOwn = Object.prototype.hasOwnProperty
 
 /** Captures a sequence of values into a private buffer. */
@@ -37,7 +39,10 @@ export class Writer {
   private buffers: Set<ArrayBufferLike> | undefined = undefined
   private readonly runtime: Runtime
 
-  constructor(runtime: Runtime) {
+  private readonly attachAbove: number
+
+  constructor(runtime: Runtime, attachAbove: number = ATTACH_ABOVE) {
+    this.attachAbove = attachAbove
     this.runtime = runtime
     this.allocate(FIRST_BYTES)
   }
@@ -160,7 +165,7 @@ export class Writer {
       if (bits < 256) return
       this.size = at
     }
-    if (length > ATTACH_ABOVE) return this.attach(F.ATTACHED, text)
+    if (length > this.attachAbove) return this.attach(F.ATTACHED, text)
     const at = this.reserve(5 + length * 3)
     const wellFormed = text.isWellFormed()
     const written = this.bytes.write(text, at + 5, wellFormed ? "utf8" : "utf16le")
@@ -191,8 +196,7 @@ export class Writer {
 
   private array(array: ReadonlyArray<unknown>, depth: number): void {
     const length = array.length
-    // With holes ruled out below, any further value is a named property.
-    if (this.fidelity !== DESCRIBED && Object.values(array).length !== length) throw needsClone
+    if (this.fidelity !== DESCRIBED && this.hasNamedValues(array)) throw needsClone
     if (length >= LONG_ARRAY && (this.numbers(array) || this.texts(array))) return
     this.int(F.ARRAY, length)
     for (let i = 0; i < length; i++) {
@@ -202,14 +206,20 @@ export class Writer {
     }
   }
 
+  private hasNamedValues(array: ReadonlyArray<unknown>): boolean {
+    // With holes ruled out later, any further value is a named property.
+    if (array.length < HUGE_ARRAY) return Object.values(array).length !== array.length
+    return this.runtime.hasNamedValues(array)
+  }
+
   /** Returns false, having written nothing, if the array has anything else in it. So does `texts`. */
   private numbers(array: ReadonlyArray<unknown>): boolean {
-    const length = array.length
-    for (let i = 0; i < length; i++) if (typeof array[i] !== "number") return false
-    this.int(F.NUMBERS, length)
-    const at = this.reserve(length * 8)
-    const view = this.view
-    for (let i = 0; i < length; i++) view.setFloat64(at + i * 8, array[i] as number, true)
+    // A loop of our own would see every kind of array, and V8 would then box each element of one that holds doubles.
+    if (typeof array[0] !== "number" || array.findIndex(isNoNumber) >= 0) return false
+    this.int(F.NUMBERS, array.length)
+    this.reserve(F.aligned(this.size) - this.size)
+    const at = this.reserve(array.length * 8)
+    new Float64Array(this.bytes.buffer, at, array.length).set(array as ReadonlyArray<number>)
     return true
   }
 
@@ -250,7 +260,7 @@ export class Writer {
     if (!(buffer instanceof ArrayBuffer)) return this.attach(F.ATTACHED_OBJECT, array)
     if (buffer.detached || (this.buffers ??= new Set()).has(buffer)) throw needsClone
     this.buffers.add(buffer)
-    if (byteLength > ATTACH_ABOVE) {
+    if (byteLength > this.attachAbove) {
       const copy = new (F.typedArrays[kind] as new (source: unknown) => F.TypedArray)(array)
       ;(this.transfer ??= []).push(copy.buffer as ArrayBuffer)
       return this.attach(F.ATTACHED_OBJECT, copy)

@@ -2,7 +2,7 @@ import { Memory } from "../codec/format.ts"
 import { Writer } from "../codec/writer.ts"
 import { Line, type Linked } from "../line.ts"
 import type { Host } from "../platform.ts"
-import { Arena } from "../transport/arena.ts"
+import { Arena, LARGEST_BLOCK } from "../transport/arena.ts"
 import { publish, roomIn, withdraw } from "../transport/lanes.ts"
 import * as L from "../transport/layout.ts"
 import { wakeOne } from "../transport/sleep.ts"
@@ -43,14 +43,14 @@ export class Dispatcher {
     this.host = host
     this.board = new Memory(host, this.buffer)
     this.words = this.board.words
-    this.words[L.HOST_ASLEEP] = 1
+    this.words[L.HOST_ASLEEP] = L.ALWAYS_WAKE
     for (let lane = 0; lane < L.SHARED_LANES; lane++)
       this.words[L.laneHead(lane)] = this.words[L.laneTail(lane)] = L.COUNTER_ORIGIN
   }
 
   /** A getter in a payload may itself call the pool, so the one writer is lent out. */
   borrowWriter(): Writer {
-    const writer = this.writer ?? new Writer(this.host)
+    const writer = this.writer ?? new Writer(this.host, LARGEST_BLOCK - 4096)
     this.writer = undefined
     return writer
   }

@@ -13,6 +13,7 @@ import { RUNNING, SETTLED } from "../admission/ticket.ts"
 import { Engine, type PoolKind } from "../engine.ts"
 import type { Host, Loss } from "../platform.ts"
 import { type Route, signatureOf } from "../task.ts"
+import { ALWAYS_WAKE } from "../transport/layout.ts"
 import type { Header } from "../transport/mail.ts"
 import { type Init, logLevels } from "../transport/protocol.ts"
 import { Broadcasts } from "./broadcasts.ts"
@@ -33,6 +34,9 @@ const MAIL_PER_PASS = 24
 
 /** Time enough for a sleeping worker to wake. */
 const FETCH_MILLIS = 0.2
+
+/** For a job that takes less, waking the host is a noticeable share of the cost. */
+const SHORT_MILLIS = 0.5
 
 type Timing = Pick<Header, "count" | "startedAt" | "endedAt">
 
@@ -87,6 +91,19 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
   get expectsMail(): boolean {
     const closing = !this.admission.open && this.crew.workers.length > 0 && !this.abandoned
     return this.admission.running.size > 0 || this.broadcasts.pending.size > 0 || this.starting || closing
+  }
+
+  /** Every worker needs a processor for a broadcast, and a process's mail comes only through the event loop. */
+  get mayPoll(): boolean {
+    return !this.host.isolated && this.broadcasts.pending.size === 0 && this.wakeBelow === ALWAYS_WAKE
+  }
+
+  /** With a queue of short jobs, the workers lose nothing if the host reads their results several at a time. */
+  get wakeBelow(): number {
+    const { queue, running } = this.admission
+    if (queue.size <= 3 * running.size || this.host.isolated) return ALWAYS_WAKE
+    const { batch, route } = running.first as Call
+    return !route.isTiny && route.pace.millis < SHORT_MILLIS && batch === undefined ? 2 * running.size : ALWAYS_WAKE
   }
 
   submit(call: Call): void {

@@ -1,6 +1,6 @@
 import type { Host } from "../platform.ts"
 import { store } from "../transport/atomics.ts"
-import { HOST_ASLEEP } from "../transport/layout.ts"
+import { ALWAYS_WAKE, HOST_ASLEEP } from "../transport/layout.ts"
 import { Spin } from "../transport/spin.ts"
 
 /** The host's timers and sockets are served at least this often. */
@@ -8,9 +8,15 @@ const SLICE_MILLIS = 1
 /** Past this, polling goes through the event loop, so that promises and other fibers are not held up. */
 const TIGHT_POLL_MILLIS = 0.01
 
+const DOZE_MILLIS = 1
+
 export interface MailReader {
   /** Whether anyone is waiting for mail. */
   readonly expectsMail: boolean
+  /** Whether polling could bring it sooner. */
+  readonly mayPoll: boolean
+  /** Results may be left unread for a millisecond, for as long as this many jobs are queued. */
+  readonly wakeBelow: number
   hasMail(): boolean
   /** Handles the mail that has come, and resumes its readers. */
   handleMail(): void
@@ -19,6 +25,7 @@ export interface MailReader {
 /** The host's side of waiting: it polls for mail while that has been paying off, and otherwise asks to be woken. */
 export class Poller {
   private awake: boolean = false
+  private alarmIsSet: boolean = false
   private holding: boolean = false
   private waitingSince: number | undefined = undefined
   private allowance: number = 0
@@ -78,16 +85,27 @@ export class Poller {
     if (this.waitingSince !== undefined && this.allowance > 0)
       this.spin.waited(time - this.waitingSince, this.allowance)
     this.waitingSince = time
-    this.allowance = this.host.isolated ? 0 : this.spin.allowance()
+    this.allowance = this.reader.mayPoll ? this.spin.allowance() : 0
   }
 
   private fallAsleep(): boolean {
+    const { wakeBelow } = this.reader
     // Pairs with the load in `Outbox.send`: either that sees this and sends a message, or the check sees its mail.
-    store(this.words, HOST_ASLEEP, 1)
+    store(this.words, HOST_ASLEEP, wakeBelow)
     if (this.reader.hasMail()) return false
     this.awake = false
+    if (wakeBelow !== ALWAYS_WAKE) this.setAlarm()
     this.hold(this.reader.expectsMail)
     return true
+  }
+
+  private setAlarm(): void {
+    if (this.alarmIsSet) return
+    this.alarmIsSet = true
+    this.host.timer(DOZE_MILLIS, () => {
+      this.alarmIsSet = false
+      this.wake()
+    })
   }
 
   private hold(needed: boolean): void {

@@ -1,7 +1,7 @@
 import { ARENA_BYTES, ARENA_OFFSET } from "./layout.ts"
 
 const SMALLEST_SHIFT = 7
-const LARGEST_BLOCK = 1 << 20
+export const LARGEST_BLOCK = 1 << 20
 
 const classOf = (size: number): number => Math.max(0, 32 - Math.clz32(size - 1) - SMALLEST_SHIFT)
 

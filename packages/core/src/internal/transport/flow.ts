@@ -8,10 +8,10 @@ import type { Codec } from "../codec/codec.ts"
 import type { Reader } from "../codec/reader.ts"
 import type { Writer } from "../codec/writer.ts"
 
-/** The producer may be this far ahead, in items. A chunk counts as at least 16 items, and a kilobyte as one. */
+/** The producer may be this far ahead, in items. A chunk counts as 16 to 256 items, or else a kilobyte as one. */
 const WINDOW = 1024
 const LEAST_WEIGHT = 16
-const ITEMS_PER_SEND = WINDOW / 4
+const MOST_WEIGHT = WINDOW / 4
 
 /** Sends a stream, and waits whenever the consumer is a whole window behind. */
 export class Outflow {
@@ -32,10 +32,16 @@ export class Outflow {
     unfit: (problem: unknown) => Error
   ): Effect.Effect<void, E, R> {
     const sendFrom = (chunk: ReadonlyArray<unknown>, from: number): Effect.Effect<void> => {
-      const count = Math.min(ITEMS_PER_SEND, chunk.length - from)
+      let count = 0
       try {
-        for (let i = 0; i < count; i++) codec.write(writer, chunk[from + i])
-        const weight = writer.attached ? WINDOW / 2 : Math.max(count, LEAST_WEIGHT, writer.size >> 10)
+        do codec.write(writer, chunk[from + count++])
+        while (
+          from + count < chunk.length &&
+          writer.size >> 10 < MOST_WEIGHT &&
+          (count < MOST_WEIGHT || !writer.attached)
+        )
+        const items = Math.min(MOST_WEIGHT, Math.max(count, LEAST_WEIGHT))
+        const weight = writer.attached ? WINDOW / 2 : Math.max(items, writer.size >> 10)
         writer.add(weight, 0)
         send(count)
         this.unacknowledged += weight
@@ -69,6 +75,7 @@ export class Inflow {
         acknowledge(consumed)
         consumed = 0
       }
+      if (chunks.length === 1) return chunks[0].items as [unknown, ...Array<unknown>]
       return ([] as Array<unknown>).concat(...chunks.map((chunk) => chunk.items)) as [unknown, ...Array<unknown>]
     })
   }

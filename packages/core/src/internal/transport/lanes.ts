@@ -12,6 +12,14 @@ export const hasSharedJob = (words: Int32Array): boolean => {
   return false
 }
 
+/** About how many jobs any worker could take. */
+export const sharedJobs = (words: Int32Array): number => {
+  let jobs = 0
+  for (let lane = 0; lane < SHARED_LANES; lane++)
+    jobs += (peek(words, laneTail(lane)) - peek(words, laneHead(lane))) | 0
+  return jobs
+}
+
 /** Whether there are jobs for the worker whose own lane this is. */
 export const hasJobFor = (words: Int32Array, lane: number): boolean => isOccupied(words, lane) || hasSharedJob(words)
 

@@ -26,7 +26,9 @@ export const SEATS_USED = 0
 export const SPINNER = LINE
 /** The seat, plus one, of the idle worker that will look at the lanes within a millisecond even if nobody wakes it. */
 export const DOZER = 2 * LINE
+/** 0 while the host is looking for mail. Otherwise a result must wake it if fewer jobs than this are queued. */
 export const HOST_ASLEEP = 3 * LINE
+export const ALWAYS_WAKE: number = 2 ** 30
 /** A bit for each seat whose worker sleeps until there is a job. */
 export const ASLEEP = 4 * LINE
 /** A bit for each seat whose worker runs something that can fork. */

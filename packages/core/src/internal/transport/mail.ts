@@ -7,7 +7,9 @@ import { Reader } from "../codec/reader.ts"
 import type { Writer } from "../codec/writer.ts"
 import type { Guest, Runtime } from "../platform.ts"
 import { exchange, load, store } from "./atomics.ts"
-import { COUNTER_ORIGIN, HOST_ASLEEP } from "./layout.ts"
+import { sharedJobs } from "./lanes.ts"
+import { ALWAYS_WAKE, COUNTER_ORIGIN, HOST_ASLEEP } from "./layout.ts"
+import { RESULTS } from "./protocol.ts"
 
 const RING_BYTES = 1 << 21
 const LARGEST_RECORD = RING_BYTES >> 2
@@ -72,9 +74,15 @@ export class Outbox {
       writer.clear()
       // Pairs with the loads in `Inbox`: either the host's last look sees this, or the load below sees it asleep.
       store(words, WRITTEN, (this.written = (this.written + size) | 0))
-      if (load(this.board, HOST_ASLEEP) !== 0 && exchange(this.board, HOST_ASLEEP, 0) !== 0) this.guest.post(null)
+      const wakeBelow = load(this.board, HOST_ASLEEP)
+      if (wakeBelow !== 0) this.wakeHost(kind, wakeBelow)
     }
     this.sequence = (this.sequence + 1) | 0
+  }
+
+  private wakeHost(kind: number, wakeBelow: number): void {
+    if (wakeBelow !== ALWAYS_WAKE && kind === RESULTS && sharedJobs(this.board) >= wakeBelow) return
+    if (exchange(this.board, HOST_ASLEEP, 0) !== 0) this.guest.post(null)
   }
 
   /** Returns where a record of this size can go, or -1. */

@@ -1,0 +1,23 @@
+import type { Runtime } from "@heddle/core/Platform"
+
+/** What the host and a worker both need. Workers are sent it as source text, under the rules of `bootstrap.ts`. */
+export function makeRuntime(): Runtime {
+  const { performance } = process.getBuiltinModule("node:perf_hooks")
+  const { inspect } = process.getBuiltinModule("node:util")
+  const origin = Number(process.hrtime.bigint()) / 1e6 - performance.now()
+  return {
+    now() {
+      return origin + performance.now()
+    },
+    bytes(buffer) {
+      return Buffer.from(buffer)
+    },
+    // Nothing else in Node lists an array's names without its indexes. With the items left out, only they have a colon.
+    hasNamedValues(array) {
+      return inspect(array, { maxArrayLength: 0, depth: 0, customInspect: false, showHidden: false }).includes(":")
+    },
+    defer(task) {
+      setImmediate(task)
+    }
+  }
+}
