@@ -11,7 +11,7 @@ const suites: Record<string, () => Promise<string>> = {
   operations: async () => (await import("./operations/report.ts")).report(),
   overload: async () => (await import("./overload/report.ts")).report(),
   cluster: async () => (await import("./cluster/report.ts")).report(),
-  scaling: async () => (await import("./scaling.ts")).report()
+  scaling: async () => (await import("./scaling/report.ts")).report()
 }
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites)

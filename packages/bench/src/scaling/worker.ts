@@ -3,6 +3,7 @@ import {
   batchSize,
   chooseThief,
   FORKS_BETWEEN_LOOKS,
+  Hoard,
   MOST_HELPING_DEPTH,
   Ration
 } from "../../../core/src/internal/forkjoin/policy.ts"
@@ -56,6 +57,7 @@ class Worker implements Thread {
   private readonly loans: Set<Loan> = new Set()
   private ration: Ration = new Ration()
   private readonly spins = { start: new Spin(), resume: new Spin() }
+  private readonly hoard: Hoard = new Hoard()
   private activities: number = 0
   private forksToSkip: number = 0
   private readonly pool: Pool
@@ -96,7 +98,7 @@ class Worker implements Thread {
     for (const subtask of forks) {
       own -= subtask.work
       this.forks.push({ subtask })
-      if (this.attention !== 0) yield this.attend()
+      if (this.attention !== 0) yield this.attend(true)
     }
     if (own > 0) yield own
     if (rest !== undefined) yield this.compute(rest)
@@ -203,7 +205,8 @@ class Worker implements Thread {
     return told * this.pool.costs.raise
   }
 
-  private *attend(): Routine {
+  private *attend(atFork: boolean = false): Routine {
+    if (!atFork && this.hoard.end()) this.forksToSkip = 0
     if (this.attention === UNMET && (this.forksToSkip-- > 0 || this.bottom === this.forks.length)) return
     const { costs, machine, workers } = this.pool
     this.attention = this.forksToSkip = 0
@@ -215,12 +218,19 @@ class Worker implements Thread {
       if (thief === undefined) return
       while (this.forks[this.bottom]?.taken || this.forks[this.bottom]?.loan) this.bottom++
       const fork = this.forks[this.bottom]
-      if (fork === undefined || this.loans.size === CELLS_PER_SEAT || !this.ration.allows(machine.now)) {
+      const began = machine.now
+      if (
+        fork === undefined ||
+        this.loans.size === CELLS_PER_SEAT ||
+        !this.ration.allows(began) ||
+        this.hoard.holds(began)
+      ) {
         if (fork !== undefined) this.forksToSkip = FORKS_BETWEEN_LOOKS
         this.attention ||= UNMET
         return
       }
       if (thief.isWanting) yield this.lend(fork, thief)
+      if (atFork && fork === this.forks.at(-1)) this.hoard.lent(began, machine.now, workers.length)
     }
   }
 

@@ -104,12 +104,12 @@ export class Deque implements ForkSource, Stack {
 
   forkSlowly(): void {
     this.ids.set(this.top - 1, this.lastId)
-    this.checkpoint()
+    this.checkpoint(true)
   }
 
-  checkpoint(): void {
+  checkpoint(atFork: boolean = false): void {
     if (load(this.peers.attention, 0) === 0) return
-    this.peers.attend()
+    this.peers.attend(atFork)
     this.haltIfTold()
   }
 

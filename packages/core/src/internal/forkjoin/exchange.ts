@@ -13,7 +13,7 @@ import { Spin } from "../transport/spin.ts"
 import type { Activity } from "../worker/activity.ts"
 import type { Cells } from "./cells.ts"
 import type { Candidate, ForkSource, Handoff, Peers } from "./peers.ts"
-import { chooseThief, FORKS_BETWEEN_LOOKS, MOST_HELPING_DEPTH } from "./policy.ts"
+import { chooseThief, FORKS_BETWEEN_LOOKS, Hoard, MOST_HELPING_DEPTH } from "./policy.ts"
 
 /** Attention that the thread keeps raised for itself, because a thief is still waiting for a fork. */
 const UNMET = 2
@@ -73,6 +73,7 @@ export class Exchange implements Peers {
   private readonly loans: Set<Loan> = new Set()
   private readonly waiters: Set<() => void> = new Set()
   private readonly spin: Spin = new Spin()
+  private readonly hoard: Hoard = new Hoard()
   private forksToSkip: number = 0
   private helpingDepth: number = 0
 
@@ -93,16 +94,18 @@ export class Exchange implements Peers {
     this.sources.splice(this.sources.lastIndexOf(source), 1)
     if (this.sources.length > 0) return Offers.raiseAttention(this.words, this.seat)
     Offers.stopForking(this.words, this.seat)
+    this.hoard.end()
     this.words[L.seatAt(this.seat) + L.FORKS] = 0
   }
 
-  attend(): void {
+  attend(atFork: boolean = false): void {
+    if (!atFork && this.hoard.end()) this.forksToSkip = 0
     if (this.attention[0] === UNMET && (this.forksToSkip-- > 0 || this.countForks() === 0)) return
     store(this.attention, 0, 0)
     this.review()
     // A fiber that has outlived its job may still hold forks.
     if (this.sources.length === 0 || this.around.activities.length === 0) return
-    if (!this.share()) compareExchange(this.attention, 0, 0, UNMET)
+    if (!this.share(atFork)) compareExchange(this.attention, 0, 0, UNMET)
     this.words[L.seatAt(this.seat) + L.FORKS] = this.countForks()
   }
 
@@ -212,7 +215,7 @@ export class Exchange implements Peers {
   }
 
   /** Offers forks, oldest first. Returns false if a thief is left wanting. */
-  private share(): boolean {
+  private share(atFork: boolean): boolean {
     const { seat, words } = this
     const entry = this.around.activities[0].job.entry
     this.forksToSkip = 0
@@ -231,12 +234,18 @@ export class Exchange implements Peers {
       const { holdsForks, isHalted, job } = fork.owner
       if (job.solo || isHalted) return true
       const now = this.now()
-      if (!this.around.cells.available || (!this.around.forceHandoffs && (holdsForks || !job.ration.allows(now)))) {
+      const keeps = holdsForks || !job.ration.allows(now) || this.hoard.holds(now)
+      if (!this.around.cells.available || (keeps && !this.around.forceHandoffs)) {
         this.forksToSkip = holdsForks ? 0 : FORKS_BETWEEN_LOOKS
         return false
       }
-      if (thief >= 0) this.lend(fork, thief, now)
-      else if (!this.awaitThief(fork, undecided, now)) return true
+      if (thief < 0) {
+        if (this.awaitThief(fork, undecided, now)) continue
+        return true
+      }
+      const isNew = atFork && this.countForks() === 1
+      this.lend(fork, thief, now)
+      if (isNew) this.hoard.lent(now, this.now(), words[L.SEATS_USED])
     }
   }
 

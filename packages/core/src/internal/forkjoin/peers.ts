@@ -32,8 +32,8 @@ export interface Peers {
   /** One word. Forks and checkpoints call `attend` when it is not 0. */
   readonly attention: Int32Array
   readonly now: () => number
-  /** Halts what has been cancelled, collects outcomes, and hands forks to threads that want them. */
-  attend(): void
+  /** Halts what has been cancelled, collects outcomes, and hands forks to threads that want them. `atFork` is for forks that can go in batches. */
+  attend(atFork?: boolean): void
   addSource(source: ForkSource): void
   removeSource(source: ForkSource): void
   /** Takes a fork back if its thief has not begun it. Its outcome is then `"returned"`. */

@@ -34,6 +34,40 @@ export class Ration {
   }
 }
 
+const LEAST_STREAK = 16
+
+/**
+ * A loop that makes many short forks, with many threads idle, would lend each as it is made and do little else. Once that
+ * shows, it keeps its forks for a moment or until it joins, so that they can go in batches.
+ */
+export class Hoard {
+  private lends: number = 0
+  private lending: number = 0
+  private since: number = 0
+  private until: number = -Infinity
+
+  holds(now: number): boolean {
+    return now < this.until
+  }
+
+  /** A fork was lent as it was made. The streak must be longer than the pool, so that some thief has come back. */
+  lent(began: number, ended: number, seats: number): void {
+    if (this.lends++ === 0) this.since = began
+    this.lending += ended - began
+    if (this.lends < seats + LEAST_STREAK) return
+    if (2 * this.lending > ended - this.since) this.until = ended + this.lending
+    this.lends = this.lending = 0
+  }
+
+  /** The owner has stopped forking. Returns whether it was hoarding. */
+  end(): boolean {
+    const was = this.until !== -Infinity
+    this.lends = this.lending = 0
+    this.until = -Infinity
+    return was
+  }
+}
+
 /** How many of one call's private forks go to a thief at once. One at a time, it would wait for each of the owner's leaves. */
 export const batchSize = (siblings: number): number => Math.max(1, siblings >> 1)
 

@@ -1,9 +1,9 @@
 /** How fork/join would scale on more cores than this machine has: the shipped policy, simulated with measured costs. */
 import { loadavg } from "node:os"
-import { type Costs, type HandOffCosts, measureCosts } from "./scaling/costs.ts"
-import { shapes, type Subtask } from "./scaling/shapes.ts"
-import { simulate } from "./scaling/worker.ts"
-import { table } from "./table.ts"
+import { type Costs, type HandOffCosts, measureCosts } from "./costs.ts"
+import { shapes, type Subtask } from "./shapes.ts"
+import { simulate } from "./worker.ts"
+import { table } from "../table.ts"
 
 const SIZES = [8, 16, 64]
 
