@@ -2,6 +2,8 @@ import type { Runtime, TextBytes } from "../platform.ts"
 import * as F from "./format.ts"
 
 const KEY_CACHE = 1024
+/** Keys recur, and a string that has been a key before is far cheaper to use as one again. */
+const keys: Array<string> = new Array<string>(KEY_CACHE).fill("")
 
 const corrupt = (what: string): Error => new RangeError(`Corrupt packet: ${what}`)
 
@@ -14,8 +16,6 @@ export class Reader {
   private attached: ReadonlyArray<unknown> | undefined = undefined
   private seen: Array<unknown> = []
   private seenCount: number = 0
-  /** Keys recur, and a string that has been a key before is far cheaper to use as one again. */
-  private readonly keys: Array<string> = new Array<string>(KEY_CACHE).fill("")
   private readonly runtime: Runtime
   private readonly nothing: F.Memory
 
@@ -200,11 +200,11 @@ export class Reader {
     const at = this.skip(length)
     let hash = length
     for (let i = 0; i < length; i++) hash = (Math.imul(hash, 31) + bytes[at + i]) | 0
-    const known = this.keys[hash & (KEY_CACHE - 1)]
+    const known = keys[hash & (KEY_CACHE - 1)]
     let same = known.length === length
     for (let i = 0; same && i < length; i++) same = known.charCodeAt(i) === bytes[at + i]
     if (same) return known
-    return (this.keys[hash & (KEY_CACHE - 1)] = Object.keys({ [bytes.toString("latin1", at, at + length)]: 0 })[0])
+    return (keys[hash & (KEY_CACHE - 1)] = Object.keys({ [bytes.toString("latin1", at, at + length)]: 0 })[0])
   }
 
   private shortText(length: number): string {
