@@ -42,7 +42,7 @@ const loosen = (idler: any, { dozes, spins }: Habits): void => {
 export const worker =
   (seat: number, habits: Habits, makeTasks: (outer: () => unknown) => Tasks, isTiny = false) =>
   (): void => {
-    let time = -1000
+    let time = 1
     let deferred: (() => void) | undefined
     const guest = { now: () => (time += 1e-6), defer: (task: () => void) => (deferred = task), onMessage: () => {} }
     const state = (): unknown => [
@@ -60,7 +60,10 @@ export const worker =
       words,
       cells: { dropStale: () => {} },
       readJob: (entry: number) => ({ entry, flags: 0, route: { isTiny } }),
-      serve: (ref: number) => tasks.serve(ref)
+      serve: (ref: number) => {
+        if (!loop.announced) throw new Error("a worker took a fork before it was ready")
+        tasks.serve(ref)
+      }
     }
     const runner = {
       time: 0,

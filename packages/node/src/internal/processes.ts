@@ -47,7 +47,9 @@ export const spawnProcess =
     watchdog.on("data", (answers: Buffer) => events.shielded(answers.toString().endsWith("1")))
     child.on("error", (cause) => (loss ??= { reason: "crash", detail: `its process failed: ${cause.message}`, cause }))
     // A process of the task's own may have inherited the pipes, which would keep "close" from ever coming.
-    child.on("exit", () => setTimeout(() => pipes.forEach((pipe) => pipe.destroy()), 100).unref())
+    const closePipes = (): void => pipes.forEach((pipe) => pipe.destroy())
+    // The event loop reads what is left in them between a timer and an immediate.
+    child.on("exit", () => setTimeout(() => setImmediate(closePipes), 100).unref())
     child.on("close", (code, signal) => {
       const signalled: Loss = heapWasFull
         ? outOfMemory

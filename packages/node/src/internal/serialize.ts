@@ -30,11 +30,13 @@ export function unframe(listener: (message: Uint8Array) => void): (chunk: Buffer
     chunks.push(chunk)
     if ((size += chunk.length) < needed) return
     let rest = chunks.length === 1 ? chunk : Buffer.concat(chunks)
+    const whole: Array<Uint8Array> = []
     while (rest.length >= (needed = 4 + (rest.length < 4 ? 0 : rest.readUInt32LE()))) {
-      listener(rest.subarray(4, needed))
+      whole.push(rest.subarray(4, needed))
       rest = rest.subarray(needed)
     }
     size = rest.length
     chunks = size === 0 ? [] : [rest]
+    for (const message of whole) listener(message)
   }
 }

@@ -5,7 +5,7 @@ import { environmentWith, exited, outOfMemory, type SpawnSettings } from "./spaw
 
 /**
  * Node gives a thread at its heap limit 16 MB more in which to end, and aborts the whole process if that is not enough.
- * A third of the young generation can move to the old one at once, so it must be no larger than this.
+ * A third of the young generation can move to the old one at once, so under a low limit it must be no larger than this.
  */
 const YOUNG_GENERATION_MB = 48
 
@@ -22,7 +22,10 @@ export const spawnThread =
       transferList: [theirs],
       env: environmentWith(env),
       execArgv: execArgv && [...execArgv],
-      resourceLimits: { maxOldGenerationSizeMb: maxHeapMb, maxYoungGenerationSizeMb: YOUNG_GENERATION_MB }
+      resourceLimits:
+        maxHeapMb === undefined
+          ? {}
+          : { maxOldGenerationSizeMb: maxHeapMb, maxYoungGenerationSizeMb: YOUNG_GENERATION_MB }
     })
     let loss: Loss | undefined
     const deliver = (message: unknown): void => {

@@ -12,7 +12,7 @@ export const UNCHANGED = 2
 const FIRST_BYTES = 4096
 const KEPT_BYTES = 1 << 21
 const MOST_BYTES = 1 << 30
-/** Longer strings and typed arrays are cheaper by message than through the packet's bytes. */
+/** Longer strings and typed arrays are attached, which spares a copy if the packet is to go by message. */
 const ATTACH_ABOVE = 1 << 18
 const LONG_ARRAY = 16
 const HUGE_ARRAY = 512

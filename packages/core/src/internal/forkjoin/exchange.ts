@@ -276,7 +276,10 @@ export class Exchange implements Peers {
     loan.packing = this.now() - began
     this.loans.add(loan)
     loan.offered = Offers.offer(this.words, thief, want, loan.ref)
-    if (!loan.offered) return this.close(loan, "returned", 0)
+    if (!loan.offered) {
+      loan.packing = this.now() - began
+      return this.close(loan, "returned", 0)
+    }
     Offers.alert(this.words, thief, route.isTiny && !this.around.forceHandoffs)
     fork.handOff(loan)
   }

@@ -9,6 +9,9 @@ import { wakeOne } from "../transport/sleep.ts"
 
 import type { Call } from "./call.ts"
 
+/** A payload that fits in a block spares its worker the wait for a message. */
+const ATTACH_ABOVE = LARGEST_BLOCK - 4096
+
 export interface Backlogged extends Linked<Backlogged> {
   readonly call: Call
 }
@@ -50,7 +53,7 @@ export class Dispatcher {
 
   /** A getter in a payload may itself call the pool, so the one writer is lent out. */
   borrowWriter(): Writer {
-    const writer = this.writer ?? new Writer(this.host, LARGEST_BLOCK - 4096)
+    const writer = this.writer ?? new Writer(this.host, this.host.isolated ? undefined : ATTACH_ABOVE)
     this.writer = undefined
     return writer
   }

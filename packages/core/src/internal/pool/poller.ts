@@ -90,7 +90,7 @@ export class Poller {
 
   private fallAsleep(): boolean {
     const { wakeBelow } = this.reader
-    // Pairs with the load in `Outbox.send`: either that sees this and sends a message, or the check sees its mail.
+    // Pairs with the load in `Outbox.send`: either that sees this, or the check sees its mail.
     store(this.words, HOST_ASLEEP, wakeBelow)
     if (this.reader.hasMail()) return false
     this.awake = false

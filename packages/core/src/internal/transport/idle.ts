@@ -1,9 +1,9 @@
 /** One worker's way from running out of work to having some again. See README.md in this folder. */
 import { Rota } from "../admission/priority.ts"
 import { load } from "./atomics.ts"
-import { claim, hasJobFor, seemsOccupied } from "./lanes.ts"
+import { claim, hasJobFor, hasSharedJob, isOccupied, seemsOccupied } from "./lanes.ts"
 import { DOZER, laneHead, SHARED_LANES, SPINNER } from "./layout.ts"
-import { DECIDING, hasOffer, startWanting, stopWanting } from "./offers.ts"
+import { DECIDING, hasOffer, startWanting, stopDeciding, stopWanting } from "./offers.ts"
 import { awaitBell, bell, dismissDozer, fallAsleep, leaveRole, takeRole, wakeUp } from "./sleep.ts"
 import { Spin } from "./spin.ts"
 
@@ -66,9 +66,10 @@ export class Idler {
     return DOZED
   }
 
-  /** The worker leaves for one turn of its event loop. `rise` must follow. */
+  /** The worker leaves for one turn of its event loop. With a job queued that another may take, it stays undecided. `rise` must follow. */
   stepOut(): void {
-    if (!hasJobFor(this.words, this.lane)) startWanting(this.words, this.seat, 0)
+    if (isOccupied(this.words, this.lane)) stopDeciding(this.words, this.seat)
+    else if (!hasSharedJob(this.words)) startWanting(this.words, this.seat, 0)
   }
 
   /** Returns the ref of a fork that was offered during the rest and must now be run, or 0. */

@@ -8,7 +8,7 @@ import * as L from "./layout.ts"
 import { clearBit, nextBit, ring, setBit } from "./sleep.ts"
 
 /**
- * `WANT` is `NOTHING`; or the ref on offer; or minus the entry of the only job that a joiner helps with; or, for a fork
+ * `WANT` is `NOTHING`; or `DECIDING`; or the ref on offer; or minus the entry of the only job that a joiner helps with; or, for a fork
  * of any job, `ANYTHING` less the seat's tenancy. So an offer that was meant for a dead worker misses its successor.
  */
 export const NOTHING = 0

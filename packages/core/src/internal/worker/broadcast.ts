@@ -16,7 +16,6 @@ export const runBroadcast = (guest: Guest, init: Init, desk: Desk, { packet, tas
   job.level = init.level
   job.solo = true
   store(desk.words, L.slotAt(job.entry) + L.LIVE, job.entry)
-  stopDeciding(desk.words, desk.seat)
   desk.take(job)
   const start = (_: unknown, activity: Activity): unknown => {
     const reader = new Reader(guest)
@@ -44,7 +43,13 @@ export const catchUp = (
       Effect.catchCause(
         // Outside this fiber, which the task would otherwise take for its own.
         Effect.callback<unknown, unknown>((resume) =>
-          queueMicrotask(() => runBroadcast(guest, init, desk, broadcast, resume))
+          queueMicrotask(() =>
+            runBroadcast(guest, init, desk, broadcast, (exit) => {
+              // The worker is not ready, so nobody is to wait for it.
+              stopDeciding(desk.words, desk.seat)
+              resume(exit)
+            })
+          )
         ),
         (cause) => Effect.fail({ task: desk.routes[broadcast.task].name, cause: Cause.squash(cause) })
       ),

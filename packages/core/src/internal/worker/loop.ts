@@ -96,6 +96,7 @@ export class Loop {
       if (rested === DOZED) desk.cells.dropStale()
     }
     this.state = "suspended"
+    stopDeciding(desk.words, this.init.seat)
   }
 
   private announce(): void {
@@ -135,8 +136,9 @@ export class Loop {
   private yieldTurn(): void {
     this.state = "deferred"
     this.passOn(true)
-    // A worker that has orders, or has yet to run the broadcasts that it missed, must not be given a fork.
-    if (this.orders.length === 0 && !this.runner.spent) this.idler?.stepOut()
+    // One that is not yet ready, or has orders, or is about to retire, must not be given a fork.
+    if (this.announced && this.orders.length === 0 && !this.runner.spent) this.idler?.stepOut()
+    else stopDeciding(this.desk.words, this.init.seat)
     this.guest.defer(() => {
       this.sliceEnd = this.guest.now() + SLICE_MILLIS
       this.turn(this.idler?.rise(false) ?? 0)
