@@ -81,7 +81,7 @@ export const randomValue = (random, { withRare = true } = {}) => {
 export const samples = () => {
   const cycle = { items: [] }
   cycle.items.push(cycle, cycle.items)
-  const many = Array.from({ length: 40 }, (_, i) => ({ i }))
+  const many = Array.from({ length: 300 }, (_, i) => ({ i }))
   const large = new Float64Array(40_000).fill(0.5)
   const plain = [undefined, null, true, false, {}, [], new Map(), new Set(), new Date(NaN), new Date(1e12), cycle]
   return [

@@ -18,7 +18,7 @@ const LONG_ARRAY = 16
 const HUGE_ARRAY = 512
 /** Strings are read back as slices of their group, so one that is kept holds on to this many characters at most. */
 const TEXT_GROUP = 1 << 13
-const FEW_OBJECTS = 16
+const FEW_OBJECTS = 128
 const needsClone = Symbol("needs structured clone")
 const isNoNumber = (value: unknown): boolean => typeof value !== "number"
 const hasOwn = Object.prototype.hasOwnProperty
@@ -175,7 +175,8 @@ export class Writer {
   }
 
   private object(value: object, depth: number): void {
-    const before = this.remember(value)
+    // A schema has gone through each occurrence of an object by itself already.
+    const before = this.fidelity === DESCRIBED ? -1 : this.remember(value)
     if (before >= 0) return this.int(F.AGAIN, before)
     if (depth > F.DEPTH_MOST) throw needsClone
     const prototype: unknown = Object.getPrototypeOf(value)
@@ -274,12 +275,12 @@ export class Writer {
 
   /** Returns the index of an object that was seen before, or -1. */
   private remember(value: object): number {
-    const count = this.seenCount
-    for (let i = Math.min(count, FEW_OBJECTS); i > 0;) if (this.seen[--i] === value) return i
+    const { seen, seenCount: count } = this
     if (count < FEW_OBJECTS) {
-      this.seen[count] = value
+      for (let i = 0; i < count; i++) if (seen[i] === value) return i
+      seen[count] = value
     } else {
-      const index = (this.seenIndex ??= new Map()).get(value)
+      const index = (this.seenIndex ??= new Map(seen.map((object, i) => [object!, i]))).get(value)
       if (index !== undefined) return index
       // A Map holds at most 2^24 keys.
       if (count === 1 << 24) throw needsClone
