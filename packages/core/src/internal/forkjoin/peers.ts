@@ -32,7 +32,10 @@ export interface Peers {
   /** One word. Forks and checkpoints call `attend` when it is not 0. */
   readonly attention: Int32Array
   readonly now: () => number
-  /** Halts what has been cancelled, collects outcomes, and hands forks to threads that want them. `atFork` is for forks that can go in batches. */
+  /**
+   * Halts what has been cancelled, collects outcomes, and hands forks to threads that want them. `atFork` says that the
+   * caller has just made a fork of a kind that can go in batches.
+   */
   attend(atFork?: boolean): void
   addSource(source: ForkSource): void
   removeSource(source: ForkSource): void

@@ -66,7 +66,10 @@ export class Idler {
     return DOZED
   }
 
-  /** The worker leaves for one turn of its event loop. With a job queued that another may take, it stays undecided. `rise` must follow. */
+  /**
+   * The worker leaves for one turn of its event loop. With a job queued that another may take, it stays undecided.
+   * `rise` must follow.
+   */
   stepOut(): void {
     if (isOccupied(this.words, this.lane)) stopDeciding(this.words, this.seat)
     else if (!hasSharedJob(this.words)) startWanting(this.words, this.seat, 0)

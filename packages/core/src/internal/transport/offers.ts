@@ -8,8 +8,8 @@ import * as L from "./layout.ts"
 import { clearBit, nextBit, ring, setBit } from "./sleep.ts"
 
 /**
- * `WANT` is `NOTHING`; or `DECIDING`; or the ref on offer; or minus the entry of the only job that a joiner helps with; or, for a fork
- * of any job, `ANYTHING` less the seat's tenancy. So an offer that was meant for a dead worker misses its successor.
+ * `WANT` is `NOTHING`; or `DECIDING`; or the ref on offer; or minus the entry of the only job that a joiner helps with;
+ * or, for a fork of any job, `ANYTHING` less the seat's tenancy, so that an offer for a dead worker misses its successor.
  */
 export const NOTHING = 0
 const ANYTHING = -1

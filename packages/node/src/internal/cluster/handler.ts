@@ -9,7 +9,7 @@ import * as Protocol from "./protocol.ts"
 
 type Handler = (request: Uint8Array, signature: Uint8Array) => Effect.Effect<Uint8Array>
 
-/** A task may interrupt itself, or be refused by a pool of its own. Only this pool's doing is a reason to try elsewhere. */
+/** A task may interrupt itself, or be refused by a pool of its own. Neither is a reason to try elsewhere. */
 const answerOf = (route: Route, cause: Cause.Cause<unknown>, isClosing: boolean): Protocol.Answer => {
   const error = Cause.squash(cause)
   const isOwn = (error instanceof Rejected || error instanceof WorkerLost) && error.executor === route.pool
