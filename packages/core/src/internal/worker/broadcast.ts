@@ -4,7 +4,6 @@ import { Reader } from "../codec/reader.ts"
 import type { Guest } from "../platform.ts"
 import { store } from "../transport/atomics.ts"
 import * as L from "../transport/layout.ts"
-import { stopDeciding } from "../transport/offers.ts"
 import type { Broadcast, Init } from "../transport/protocol.ts"
 import { Activity, Job } from "./activity.ts"
 import type { Desk } from "./desk.ts"
@@ -23,7 +22,6 @@ export const runBroadcast = (guest: Guest, init: Init, desk: Desk, { packet, tas
     return job.route.definition.start(job.route.payload.decode(reader.next()), activity)
   }
   const end: Done = (exit) => {
-    desk.peers.windDown()
     desk.release()
     done(exit)
   }
@@ -43,13 +41,7 @@ export const catchUp = (
       Effect.catchCause(
         // Outside this fiber, which the task would otherwise take for its own.
         Effect.callback<unknown, unknown>((resume) =>
-          queueMicrotask(() =>
-            runBroadcast(guest, init, desk, broadcast, (exit) => {
-              // The worker is not ready, so nobody is to wait for it.
-              stopDeciding(desk.words, desk.seat)
-              resume(exit)
-            })
-          )
+          queueMicrotask(() => runBroadcast(guest, init, desk, broadcast, resume))
         ),
         (cause) => Effect.fail({ task: desk.routes[broadcast.task].name, cause: Cause.squash(cause) })
       ),

@@ -170,6 +170,7 @@ export class Loop {
     this.reporter.say(P.BROADCAST_STARTED, 0, order.id)
     runBroadcast(this.guest, this.init, this.desk, order, (exit) => {
       const failure = Exit.isFailure(exit) ? packCause(exit.cause, this.desk.routes[order.task]) : undefined
+      this.desk.peers.windDown()
       this.reporter.flush()
       this.reporter.say(P.BROADCAST_ENDED, 0, [order.id, failure])
       this.wake()

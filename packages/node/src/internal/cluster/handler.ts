@@ -9,13 +9,15 @@ import * as Protocol from "./protocol.ts"
 
 type Handler = (request: Uint8Array, signature: Uint8Array) => Effect.Effect<Uint8Array>
 
-/** A task may interrupt itself, or be refused by a pool of its own. Neither is a reason to try elsewhere. */
-const answerOf = (route: Route, cause: Cause.Cause<unknown>, isClosing: boolean): Protocol.Answer => {
+const elsewhere: Protocol.Answer = { type: "elsewhere" }
+
+const answerOf = (route: Route, cause: Cause.Cause<unknown>): Protocol.Answer => {
   const error = Cause.squash(cause)
-  const isOwn = (error instanceof Rejected || error instanceof WorkerLost) && error.executor === route.pool
-  if (isOwn ? error instanceof Rejected : isClosing && Cause.hasInterruptsOnly(cause)) return { type: "elsewhere" }
-  if (!(isOwn && error instanceof WorkerLost)) return { type: "failure", cause: packCause(cause, route) }
-  return { type: "lost", reason: error.reason, code: error.code, detail: error.detail }
+  // A task may have a pool of its own, whose errors are the task's.
+  if (error instanceof Rejected && error.executor === route.pool) return elsewhere
+  if (error instanceof WorkerLost && error.executor === route.pool)
+    return { type: "lost", reason: error.reason, code: error.code, detail: error.detail }
+  return { type: "failure", cause: packCause(cause, route) }
 }
 
 export const makeHandler = (
@@ -31,6 +33,12 @@ export const makeHandler = (
   const refuse = (problem: string): Effect.Effect<Protocol.Answer> => Effect.succeed({ type: "refused", problem })
   let reported: Protocol.Counters = Protocol.noCounts
 
+  /** Unless the pool is closing, a task that was interrupted did that itself, and would do it again. */
+  const failed = (route: Route, cause: Cause.Cause<unknown>): Effect.Effect<Protocol.Answer> =>
+    Cause.hasInterruptsOnly(cause)
+      ? Effect.map(pool.stats, ({ state }) => (state === "running" ? answerOf(route, cause) : elsewhere))
+      : Effect.succeed(answerOf(route, cause))
+
   const answer = (request: Protocol.Request): Effect.Effect<Protocol.Answer> => {
     const { fingerprint, route } = served.get(request.task) ?? {}
     if (request.version !== Protocol.VERSION) return refuse("the runner has another version of Heddle")
@@ -41,7 +49,7 @@ export const makeHandler = (
       run[route.name](route.payload.decode(deserialize(request.payload)), request.options)
     ).pipe(
       Effect.map((value): Protocol.Answer => ({ type: "value", value: route.success.encode(value) })),
-      Effect.catchCause((cause) => Effect.map(pool.stats, ({ state }) => answerOf(route, cause, state !== "running"))),
+      Effect.catchCause((cause) => failed(route, cause)),
       Effect.annotateLogs(fromPortable(request.annotations) as Record<string, unknown>)
     )
     if (request.millisLeft === Infinity) return call
