@@ -1,5 +1,6 @@
 import type { Host } from "@heddle/core/Platform"
 import { availableParallelism } from "node:os"
+import { output } from "./output.ts"
 import { spawnProcess } from "./processes.ts"
 import { makeRuntime } from "./runtime.ts"
 import type { SpawnSettings } from "./spawn.ts"
@@ -14,6 +15,7 @@ let holders = 0
 
 export const makeHost = (url: string, isolated: boolean, settings: SpawnSettings): Host => ({
   ...runtime,
+  ...output,
   isolated,
   processors: availableParallelism(),
   timer: (millis, task) => {
@@ -26,6 +28,5 @@ export const makeHost = (url: string, isolated: boolean, settings: SpawnSettings
     if (holders > 0) hold.ref()
     else hold.unref()
   },
-  write: (stream, bytes) => void (stream === 1 ? process.stdout : process.stderr).write(bytes),
   spawn: isolated ? spawnProcess(url, settings) : spawnThread(url, settings)
 })
