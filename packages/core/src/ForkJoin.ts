@@ -5,6 +5,7 @@ import type { Wire } from "./internal/codec/codec.ts"
 import type { Compute } from "./internal/forkjoin/frames.ts"
 import { runEffectFrames } from "./internal/forkjoin/effectFrames.ts"
 import { forkJoinBody } from "./internal/forkjoin/syncTask.ts"
+import type { SendablePayload, SendableResult } from "./internal/sendable.ts"
 import { type Common, define } from "./internal/task.ts"
 import type { Activity } from "./internal/worker/activity.ts"
 import type * as Task from "./Task.ts"
@@ -35,13 +36,14 @@ export interface Cx<P, A, E> extends Pick<Task.Cx, "checkpoint" | "progress"> {
 export interface EffectCx<P, A, E> extends Task.Cx {
   /**
    * Makes a subtask that another thread may take. Wherever it runs it has the job's context, and not what is provided
-   * around its fork or join. `yield*` on the result is allowed and changes nothing.
+   * around its fork or join. The result is also an Effect, which gives this fork when it first runs and a new one
+   * each time after that, so that it can be retried.
    */
   readonly fork: {
     <P2, A2, E2>(task: Task.Task<P2, A2, E2, any>, payload: P2): Fork<A2, E2> & Effect.Effect<Fork<A2, E2>>
     (payload: P): Fork<A, E> & Effect.Effect<Fork<A, E>>
   }
-  /** The outcome of a fork made by this call. Its failure arrives here and can be caught. Interrupting this stops it. */
+  /** The outcome of a fork made by this call. Its failure arrives here and can be caught. Interrupting this stops it, and retrying this runs it again. */
   readonly join: <A2, E2>(fork: Fork<A2, E2>) => Effect.Effect<A2, E2>
   /** Runs a subtask on this thread. */
   readonly compute: {
@@ -54,8 +56,12 @@ type Options<P, A, E> = Common<P, E> & { readonly compute: (payload: P, cx: Cx<P
 
 /** A recursive task whose `compute` is synchronous and pure. A fork that nobody steals costs a few nanoseconds. */
 export const task: {
-  <A, P = void, E = never>(options: Options<P, NoInfer<A>, E> & { readonly success: Wire<A> }): Task.Task<P, A, E>
-  <A, P = void, E = never>(options: Options<P, A, E> & { readonly success?: never }): Task.Task<P, A, E>
+  <A, P = void, E = never>(
+    options: Options<P, NoInfer<A>, E> & SendablePayload<P> & { readonly success: Wire<A> }
+  ): Task.Task<P, A, E>
+  <A, P = void, E = never>(
+    options: Options<P, A, E> & { readonly success?: never } & SendablePayload<P> & SendableResult<A>
+  ): Task.Task<P, A, E>
 } = (options: Options<any, any, any>) =>
   define("forkJoin", options, forkJoinBody(options.compute as unknown as Compute))
 
@@ -66,10 +72,10 @@ type EffectOptions<P, A, E, R> = Common<P, E> & {
 /** A recursive task whose `compute` is an Effect. Each subtask has the thread's services and a Scope of its own. */
 export const effect: {
   <A, P = void, E = never, R = never>(
-    options: EffectOptions<P, NoInfer<A>, E, R> & { readonly success: Wire<A> }
+    options: EffectOptions<P, NoInfer<A>, E, R> & SendablePayload<P> & { readonly success: Wire<A> }
   ): Task.Task<P, A, E, Exclude<R, Scope.Scope>>
   <A, P = void, E = never, R = never>(
-    options: EffectOptions<P, A, E, R> & { readonly success?: never }
+    options: EffectOptions<P, A, E, R> & { readonly success?: never } & SendablePayload<P> & SendableResult<A>
   ): Task.Task<P, A, E, Exclude<R, Scope.Scope>>
 } = (options: EffectOptions<any, any, any, any>) =>
   define<Activity>("forkJoinEffect", options, {

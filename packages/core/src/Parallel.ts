@@ -3,10 +3,11 @@
  * threads. Each thread calls `pipeline(payload)` itself, so that function and its steps must be pure.
  */
 import type { Wire } from "./internal/codec/codec.ts"
-import type { TypedArray } from "./internal/codec/format.ts"
+import type { TypedArray } from "./internal/codec/binary.ts"
 import * as Ends from "./internal/parallel/ends.ts"
 import { type End, type Plan, PlanId, type Source, type Step } from "./internal/parallel/plan.ts"
 import { pipelineBody } from "./internal/parallel/run.ts"
+import type { SendablePayload, SendableResult } from "./internal/sendable.ts"
 import { type Common, define } from "./internal/task.ts"
 import type * as Task from "./Task.ts"
 
@@ -67,9 +68,20 @@ class Pipeline<out A> {
     return this.end(Ends.reduce(Math.max, (box) => box[0]))
   }
 
-  /** Combines the elements with an associative `f`. `initial` is used once, on the left, and need not be neutral. */
+  /**
+   * Combines the elements with an associative `f`. `initial` is used once, on the left, and need not be neutral. An `f`
+   * over numbers or strings that is plainly not associative is a defect: use `fold`.
+   */
   reduce<B>(this: Pipeline<B>, initial: B, f: (left: B, right: B) => B): Finished<B> {
-    return this.end(Ends.reduce(f, (box) => (box.length === 0 ? initial : f(initial, box[0] as B))))
+    return this.end(Ends.checkedReduce(initial, f))
+  }
+
+  /**
+   * Adds each element to an accumulator, which `add` and `merge` may change in place. Each part of the source gets an
+   * empty one from `make`, and neighbouring parts are merged in order.
+   */
+  fold<B>(make: () => B, add: (accumulator: B, a: A) => B, merge: (left: B, right: B) => B): Finished<B> {
+    return this.end(Ends.fold(make, add, merge))
   }
 
   /** Maps each element to a key and a value, and combines the values of each key with an associative `merge`. */
@@ -163,6 +175,8 @@ type Options<P, A> = Omit<Common<P, never>, "error"> & { readonly pipeline: (pay
 
 /** A task that runs a pipeline. Its caller's `onProgress` counts the elements of the source. */
 export const task: {
-  <A, P = void>(options: Options<P, A> & { readonly success?: never }): Task.Task<P, A>
-  <A, P = void>(options: Options<P, NoInfer<A>> & { readonly success: Wire<A> }): Task.Task<P, A>
+  <A, P = void>(
+    options: Options<P, A> & { readonly success?: never } & SendablePayload<P> & SendableResult<A>
+  ): Task.Task<P, A>
+  <A, P = void>(options: Options<P, NoInfer<A>> & SendablePayload<P> & { readonly success: Wire<A> }): Task.Task<P, A>
 } = (options: Options<any, unknown>) => define("pipeline", options, pipelineBody(options.pipeline))

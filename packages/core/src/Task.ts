@@ -3,6 +3,7 @@ import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type * as Stream from "effect/Stream"
 import type { Wire } from "./internal/codec/codec.ts"
+import type { SendableInput, SendablePayload, SendableResult } from "./internal/sendable.ts"
 import { type Common, define, isDefinition, type TypeId } from "./internal/task.ts"
 
 export type { Wire } from "./internal/codec/codec.ts"
@@ -73,10 +74,13 @@ export const make: {
   // The order matters: reversed, `const` leaks into tasks that have no success schema.
   <Ret extends Result<unknown, E>, const Literal, P = void, E = never>(
     options: Common<P, E> &
-      ({ readonly success?: undefined; readonly run: (payload: P, cx: Cx) => Ret } | KeepLiterals<P, Literal>)
+      ({ readonly success?: undefined; readonly run: (payload: P, cx: Cx) => Ret } | KeepLiterals<P, Literal>) &
+      SendablePayload<P> &
+      SendableResult<Value<Ret>>
   ): Task<P, Value<Ret>, E, Needs<Ret>>
   <S, const Ret extends Result<S, E>, P = void, E = never>(
-    options: Common<P, E> & { readonly success: Wire<S>; readonly run: (payload: P, cx: Cx) => Ret }
+    options: Common<P, E> &
+      SendablePayload<P> & { readonly success: Wire<S>; readonly run: (payload: P, cx: Cx) => Ret }
   ): Task<P, S, E, Needs<Ret>>
 } = (options: Common<any, any> & { readonly run: (payload: any, cx: Cx) => unknown }) =>
   define("call", options, { start: options.run })
@@ -84,10 +88,13 @@ export const make: {
 /** A task whose `run` gives a Stream, and may read one. `success` and `input` are the schemas of the items. */
 export const stream: {
   <A, P = void, I = never, E = never, R = never>(
-    options: StreamOptions<P, I, A, E, R> & { readonly success?: never }
+    options: StreamOptions<P, I, A, E, R> & { readonly success?: never } & SendablePayload<P> &
+      SendableInput<I> &
+      SendableResult<A>
   ): StreamTask<P, I, A, E, Exclude<R, Scope.Scope>>
   <A, P = void, I = never, E = never, R = never>(
-    options: StreamOptions<P, I, NoInfer<A>, E, R> & { readonly success: Wire<A> }
+    options: StreamOptions<P, I, NoInfer<A>, E, R> &
+      SendablePayload<P> & { readonly success: Wire<A> } & SendableInput<I>
   ): StreamTask<P, I, A, E, Exclude<R, Scope.Scope>>
 } = (options: StreamOptions<any, any, unknown, any, unknown>) => define("stream", options, { start: options.run })
 

@@ -15,7 +15,7 @@ export type Kind = "call" | "stream" | "forkJoin" | "forkJoinEffect" | "pipeline
 
 /** The options that every kind of task has. */
 export interface Common<P, E> {
-  /** Checked when the task is submitted. Without it the payload crosses by structured clone. */
+  /** Checked when the task is submitted. Without it the payload is copied as it is. */
   readonly payload?: Wire<P>
   /** The typed failure. It arrives as its own class. */
   readonly error?: Wire<E>
@@ -95,12 +95,6 @@ export class Route {
   /** Whether it usually ends sooner than a sleeping thread can be woken. */
   get isTiny(): boolean {
     return this.pace.millis < 0.02
-  }
-
-  /** Begins a fork that another thread has packed. */
-  startFork(isPart: boolean, work: unknown, cx: unknown): unknown {
-    const { start, startPart } = this.definition
-    return isPart ? startPart!(work, cx) : start(this.payload.decodeFork(work), cx)
   }
 
   /** An error that names the pool and the task. */

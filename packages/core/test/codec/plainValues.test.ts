@@ -1,4 +1,6 @@
 import { describe, expect, it } from "@effect/vitest"
+import { Option, Result } from "effect"
+import { runInNewContext, runInThisContext } from "node:vm"
 import { Memory } from "../../src/internal/codec/format.ts"
 import { Reader } from "../../src/internal/codec/reader.ts"
 import { CLONED, UNCHANGED, Writer } from "../../src/internal/codec/writer.ts"
@@ -26,7 +28,7 @@ describe("a value with no schema", () => {
     const [writer, reader] = [new Writer(runtime), new Reader(runtime)]
     for (let seed = 0; seed < 500; seed++) {
       const random = seeded(seed)
-      const value = randomValue(random, { withRare: false })
+      const value = randomValue(random)
       const offset = random(64) * 8
       writer.add(value, CLONED)
       expect(writer.attached).toBeUndefined()
@@ -40,7 +42,7 @@ describe("a value with no schema", () => {
   })
 
   it.each([16, 2 ** 18 + 1])("is captured when it is written, with %i bytes", (length) => {
-    const values = [{ bytes: pattern(length) }, { bytes: pattern(length), other: /cloned/ }]
+    const values = [{ bytes: pattern(length) }, { bytes: pattern(length), other: new Blob([]) }]
     const writer = new Writer(runtime)
     for (const value of values) writer.add(value, CLONED)
     for (const value of values) value.bytes.fill(0)
@@ -51,11 +53,12 @@ describe("a value with no schema", () => {
     }
   })
 
-  it("carries only the viewed part of a buffer, and keeps two views of one buffer together", () => {
+  it("carries only the viewed part of a buffer, and keeps two views that overlap together", () => {
     const { buffer } = pattern(1000)
     expect(cross(new Uint8Array(buffer, 8, 4)).buffer.byteLength).toBe(4)
     const [left, right] = cross([new Uint8Array(buffer, 0, 8), new Uint8Array(buffer, 4, 8)])
     expect(left.buffer).toBe(right.buffer)
+    expect(new Uint8Array(left.buffer)).toEqual(pattern(12))
   })
 
   it("crosses when nested 1,500 deep, and is refused beyond that on any thread", () => {
@@ -67,6 +70,24 @@ describe("a value with no schema", () => {
       assertCloneOf(cross(nested(1500, wrap)), nested(1500, wrap))
       expect(() => cross(nested(1501, wrap))).toThrow("levels deep")
     }
+  })
+
+  it("may come from another realm", () => {
+    const source = `({ at: new Date(1), list: [/a/, new Map([[1, new Uint8Array(2)]])], error: new TypeError("a") })`
+    expect(cross(runInNewContext(source), UNCHANGED)).toEqual(runInThisContext(source))
+  })
+
+  it("may be one of Node's own errors", () => {
+    const thrown = Result.merge(Result.try(() => Buffer.alloc(-1)))
+    expect(cross(thrown)).toMatchObject({ name: "RangeError", code: "ERR_OUT_OF_RANGE", stack: thrown.stack })
+  })
+
+  it("may have a cycle through one of Effect's types, unless it begins there", () => {
+    const node = {}
+    node.parent = Option.some(node)
+    const arrived = cross(node)
+    expect(Option.getOrThrow(arrived.parent)).toBe(arrived)
+    expect(() => cross(node.parent)).toThrow("contains itself")
   })
 
   it("leaves the values before it intact when it cannot cross", () => {
@@ -101,7 +122,7 @@ describe("a value that must arrive unchanged", () => {
     ["after a hole", Object.assign([], { 1: new Point() })],
     ["far down", nested(300, (inner) => [inner || new Point()])]
   ])("is refused with a class instance %s", (_, value) => {
-    expect(() => cross(value, UNCHANGED)).toThrow("an instance of Point would arrive as a plain object")
+    expect(() => cross(value, UNCHANGED)).toThrow(/an instance of Point .*would arrive as a plain object/)
   })
 
   it("may hold any built-in that cloning keeps", () => {
@@ -128,7 +149,7 @@ describe("bytes that no writer wrote", () => {
       const random = seeded(seed)
       const bytes = written(random)
       for (let round = 0; round < 20; round++) {
-        bytes[random(bytes.length)] = random(2) === 0 ? random(20) : random(256)
+        bytes[random(bytes.length)] = random(2) === 0 ? random(27) : random(256)
         try {
           read(bytes)
         } catch (error) {
@@ -152,7 +173,7 @@ describe("bytes that no writer wrote", () => {
 
   it("cannot ask for a huge array or overflow the stack", () => {
     expect(() => read([10, 255, 255, 255, 127, 0])).toThrow("ends too early")
-    expect(() => read([16, 255, 255, 255, 127, 0, 0, 0])).toThrow("ends too early")
+    expect(() => read([16, 255, 255, 255, 127, 3, 0, 0])).toThrow("ends too early")
     expect(() => read(Array.from({ length: 20_000 }, () => [10, 1, 0, 0, 0]).flat())).toThrow("nested too deeply")
   })
 })

@@ -29,6 +29,7 @@ describe("a value with a schema", () => {
     expect(() => send(Schema.Struct({ n: Schema.Int }), { n: 1.5 })).toThrow("integer")
     expect(() => send(Schema.Option(Schema.Int), 1)).toThrow("Option")
     expect(() => send(Schema.Union([Schema.URL, Schema.String]), 1)).toThrow("Expected")
+    expect(() => send(cases.widerMember[0], { id: "1" })).toThrow("id")
     expect(() => send(cases.checkedUnion[0], "")).toThrow("Expected")
   })
 
@@ -54,5 +55,23 @@ describe("a value with a schema", () => {
     const arrived = send(schema, [bytes, "a", bytes.subarray(1)])
     expect(arrived).toEqual([Uint8Array.of(1, 2, 3), "a", Uint8Array.of(2, 3)])
     expect(bytes.buffer.detached).toBe(true)
+  })
+
+  it("moves a Buffer that has its own memory, and copies one from Node's pool", () => {
+    const [own, pooled] = [Buffer.alloc(2, "a"), Buffer.from("hi")]
+    const arrived = send(Schema.Array(Transferable.Uint8Array), [own, pooled])
+    expect(arrived.map((buffer) => [buffer.toString(), buffer.buffer.byteLength])).toEqual([
+      ["aa", 2],
+      ["hi", 2]
+    ])
+    expect([own.buffer.detached, pooled.toString()]).toEqual([true, "hi"])
+  })
+
+  it("keeps its buffers when it is refused", () => {
+    const bytes = Uint8Array.of(1)
+    expect(() => send(Schema.Tuple([Transferable.Uint8Array, Schema.Any]), [bytes, () => 1])).toThrow(
+      "a function at [1]"
+    )
+    expect(bytes.length).toBe(1)
   })
 })

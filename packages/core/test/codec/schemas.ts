@@ -23,6 +23,13 @@ class Feet extends S.Class("Feet")({ value: S.Number }) {}
 class Refused extends S.TaggedError()("Refused", { after: S.Duration }) {}
 class Folder extends S.Class("Folder")({ size: S.Option(S.BigInt), folders: S.Array(S.suspend(() => Folder)) }) {}
 
+const Order = S.Struct({ id: S.Int })
+const Discounted = S.Struct({ id: S.Int, discount: S.Duration })
+const Noted = S.Struct({ id: S.Int, note: S.String })
+const Link = S.Union([
+  S.Struct({ next: S.NullOr(S.suspend(() => Link)) }),
+  S.Struct({ next: S.NullOr(S.suspend(() => Link)), label: S.String })
+])
 const Tree = S.Struct({ value: S.Number, children: S.Array(S.suspend(() => Tree)) })
 const Expression = S.Union([S.Duration, S.Array(S.suspend(() => Expression))])
 const Floats = S.instanceOf(Float64Array)
@@ -104,6 +111,19 @@ export const cases = {
   unionWithTextLast: [S.Union([S.URL, S.NumberFromString, S.String]), url.href, "1", 1, url],
   unionOfLookalikes: [S.Union([Metres, Feet]), new Metres({ value: 1 }), new Feet({ value: 1 })],
   unionInOption: [S.Option(S.Union([S.String, S.URL])), Option.some(url), Option.some(url.href)],
+  widerMember: [S.Union([Order, Discounted, S.Null]), { id: 1 }, { id: 1, discount: second }, null],
+  twoMembersAtOnce: [S.Union([Noted, Discounted]), { id: 1, note: "a", discount: second }],
+  widerInside: [
+    S.Struct({
+      list: S.Union([S.Array(Order), S.Array(Noted)]),
+      maybe: S.optionalKey(S.Union([S.Option(Order), S.Option(Noted)])),
+      field: S.Union([S.Struct({ order: Order }), S.Struct({ order: Noted })]).check(S.makeFilter(() => true))
+    }),
+    { list: [{ id: 1, note: "a" }], maybe: Option.some({ id: 1, note: "a" }), field: { order: { id: 1, note: "a" } } },
+    { list: [], field: { order: { id: 1 } } }
+  ],
+  widerClass: [S.Union([User, Admin]), ada, new Admin({ ...ada, timeout: second })],
+  widerAtEachLevel: [Link, Array.from({ length: 40 }).reduce((next) => ({ next, label: "a" }), null)],
   nullInNull: [S.NullOr(S.Redacted(S.NullOr(S.Int))), null, Redacted.make(null)],
   checkedUnion: [S.Union([S.URL, S.String]).check(S.makeFilter((value) => value !== "")), url, "a"],
   mixed: [

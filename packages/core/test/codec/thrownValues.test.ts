@@ -2,13 +2,13 @@ import { describe, expect, it } from "@effect/vitest"
 import { Cause, Data, Option, Redacted, Schema } from "effect"
 import { serialize } from "node:v8"
 import { packCause, unpackCause } from "../../src/internal/codec/cause.ts"
-import { fromPortable, toPortable } from "../../src/internal/codec/portable.ts"
+import { toPortable } from "../../src/internal/codec/portable.ts"
 import { routesOf } from "../../src/internal/task.ts"
 import * as Task from "../../src/Task.ts"
 import { nested } from "./values.ts"
 import { cross } from "./wire.ts"
 
-const carry = (thrown) => fromPortable(cross(toPortable(thrown)))
+const carry = (thrown) => cross(toPortable(thrown))
 
 describe("a thrown value", () => {
   it("keeps its name, message, stack, cause and own fields", () => {
@@ -72,9 +72,9 @@ describe("a thrown value", () => {
   it("can leave a process although it holds shared memory", () => {
     const view = new Int32Array(new SharedArrayBuffer(16), 4, 2).fill(9)
     const portable = toPortable({ view })
-    expect(portable.value.view.buffer).toBeInstanceOf(ArrayBuffer)
+    expect(portable.view.buffer).toBeInstanceOf(ArrayBuffer)
     expect(serialize(portable).length).toBeGreaterThan(0)
-    expect(fromPortable(portable)).toEqual({ view: Int32Array.of(9, 9) })
+    expect(portable).toEqual({ view: Int32Array.of(9, 9) })
   })
 })
 

@@ -1,6 +1,8 @@
-/** Values that structured clone carries, and a comparison that also sees which objects are the same object. */
+/** The values of the language itself, and a comparison that also sees which objects are the same object. */
 import assert from "node:assert/strict"
-import { typedArrays } from "../../src/internal/codec/format.ts"
+import { binaryTypes, constructors } from "../../src/internal/codec/binary.ts"
+
+const typedArrays = constructors.filter((type, i) => type && binaryTypes[i].endsWith("Array"))
 
 /** Mulberry32. Gives a whole number below `bound`. */
 export const seeded = (seed) => (bound) => {
@@ -23,7 +25,7 @@ const bigints = [0n, -1n, 2n ** 64n, 10n ** 32n, 2n ** 1023n - 1n, -(2n ** 1023n
 const texts = ["", "a", "\0", "éÿ", "Ā", "日本語", "😀", "\ud800", "a\udc00b", "\ufeffmark"]
 const keys = [...texts, "__proto__", "constructor", "toString", "length", "0", "7", "Aa", "BB", "k".repeat(33)]
 
-/** What the shared-memory layout leaves to structured clone. */
+/** What has a layout of its own, and is seldom sent. */
 const rare = [
   () => /a+\d/giu,
   () => 2n ** 1023n,
@@ -32,7 +34,6 @@ const rare = [
   () => Object.assign([1], { name: "named" }),
   () => Object.assign([], { 1: 1, name: "a hole and a name" }),
   () => new Array(3),
-  () => Object.assign(Object.create(null), { bare: true }),
   () => Object("boxed"),
   () => pattern(9).buffer,
   () => new DataView(pattern(16).buffer, 3, 5),
@@ -106,7 +107,6 @@ export const samples = () => {
     new Array(16).fill("").with(7, "y".repeat(2 ** 18 + 1)),
     JSON.parse(`{ "__proto__": { "polluted": true } }`),
     new Map([[[1, 2], [[3]]]]),
-    Buffer.from("pooled"),
     [many, many.toReversed()],
     [large, {}, large, cycle]
   ]

@@ -1,6 +1,10 @@
 import { makeRuntime } from "../../../node/src/internal/runtime.ts"
+import { effectData } from "../../src/internal/codec/effectData.ts"
+import { addExtensions } from "../../src/internal/codec/extensions.ts"
 import { Reader } from "../../src/internal/codec/reader.ts"
 import { CLONED, Writer } from "../../src/internal/codec/writer.ts"
+
+addExtensions(effectData)
 
 export const runtime = makeRuntime()
 

@@ -173,7 +173,8 @@ layer(WorkerPool.layerInline(Pool))("an inline pool", (it) => {
   it.effect(
     "shows forks and pipelines that count on shared state",
     withPool(function* ({ run }) {
-      expect(yield* run.countByMutation({ depth: 3, tally: { count: 0 } })).toBe(1)
+      const counting = run.countByMutation({ depth: 3, tally: { count: 0 } })
+      expect((yield* problemOf(counting)).message).toContain("not in shared memory")
       expect(yield* run.runningCount(100_000)).toBeLessThan(100_000)
     })
   )

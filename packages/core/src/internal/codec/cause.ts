@@ -1,39 +1,39 @@
 import * as Cause from "effect/Cause"
 import { cannotCross, type Route } from "../task.ts"
-import { fromPortable, type Portable, toPortable } from "./portable.ts"
-import { vet } from "./vet.ts"
+import { copyOf } from "./copy.ts"
+import { toPortable } from "./portable.ts"
+import { CLONED } from "./writer.ts"
 
 type PackedReason =
   | { readonly fail: unknown; readonly stack: string | undefined }
-  | { readonly die: Portable }
+  | { readonly die: unknown }
   | { readonly interrupt: true }
 
 export type PackedCause = ReadonlyArray<PackedReason>
 
-const packFailure = (error: unknown, route: Route | undefined): PackedReason => {
+const packFailure = (error: unknown, route: Route | undefined, isolated: boolean): PackedReason => {
   // An error that the task did not declare is not in its caller's type.
   if (route?.definition.error === undefined) return { die: toPortable(error) }
   try {
-    const encoded = route.error.encode(error)
-    vet(encoded, false)
-    return { fail: structuredClone(encoded), stack: error instanceof Error ? error.stack : undefined }
+    const fail = copyOf(route.error.encode(error), CLONED, isolated)
+    return { fail, stack: error instanceof Error ? error.stack : undefined }
   } catch (problem) {
     return { die: toPortable(Object.assign(cannotCross(route, "error", problem), { error })) }
   }
 }
 
-/** Never throws: what cannot cross becomes a defect that says so. */
-export const packCause = (cause: Cause.Cause<unknown>, route?: Route): PackedCause =>
+/** Never throws: what cannot cross becomes a defect that says so. `isolated` says that it is to leave the process. */
+export const packCause = (cause: Cause.Cause<unknown>, route?: Route, isolated: boolean = false): PackedCause =>
   cause.reasons.map((reason) =>
     reason._tag === "Fail"
-      ? packFailure(reason.error, route)
+      ? packFailure(reason.error, route, isolated)
       : reason._tag === "Die"
         ? { die: toPortable(reason.defect) }
         : { interrupt: true }
   )
 
 const unpackReason = (reason: PackedReason, route: Route | undefined): Cause.Reason<unknown> => {
-  if ("die" in reason) return Cause.makeDieReason(fromPortable(reason.die))
+  if ("die" in reason) return Cause.makeDieReason(reason.die)
   if ("interrupt" in reason) return Cause.makeInterruptReason()
   try {
     const error = route!.error.decode(reason.fail)

@@ -2,6 +2,7 @@
 import * as Schema from "effect/Schema"
 import * as SchemaAST from "effect/SchemaAST"
 import * as SchemaGetter from "effect/SchemaGetter"
+import { choosing, isAmbiguous } from "./unions.ts"
 
 type AST = SchemaAST.AST
 type LinkOf = (typeParameters: ReadonlyArray<unknown>) => SchemaAST.Link | undefined
@@ -57,6 +58,10 @@ const derive = (ast: AST): AST => {
   }
   // `recur` maps the children of a node. Effect does not export it, so a test pins it.
   const mapped = "recur" in ast ? (ast as { recur(f: (ast: AST) => AST): AST }).recur(toCloneable) : ast
+  if (isAmbiguous(ast)) {
+    const chosen = choosing(ast as SchemaAST.Union, (mapped as SchemaAST.Union).types)
+    return withContext(changed(chosen, { checks: ast.checks, context: ast.context }), ast.context)
+  }
   if (mapped._tag !== "Union" || !nodesOf(ast).some(needsTransforming)) return mapped
   return changed(mapped, { types: mapped.types.map(labelled) })
 }
@@ -91,4 +96,4 @@ export const nodesOf = (root: AST): ReadonlyArray<AST> => {
 }
 
 export const needsTransforming = (node: AST): boolean =>
-  node.encoding !== undefined || (node._tag === "Declaration" && linkToData(node) !== undefined)
+  node.encoding !== undefined || isAmbiguous(node) || (node._tag === "Declaration" && linkToData(node) !== undefined)

@@ -6,16 +6,26 @@ import * as SchemaJITCompiler from "effect/schema/SchemaJITCompiler"
 import * as SchemaAST from "effect/SchemaAST"
 import * as Transferable from "effect/workers/Transferable"
 import { needsTransforming, nodesOf, toCloneable } from "./cloneable.ts"
-import { vet } from "./vet.ts"
+import { copyOf } from "./copy.ts"
+import { effectData } from "./effectData.ts"
+import { addExtensions } from "./extensions.ts"
 import { CLONED, DESCRIBED, type Writer } from "./writer.ts"
 
 /** A schema that needs no services, so that both sides can run it. */
 export type Wire<T> = Schema.ConstraintCodec<T, unknown>
 
+addExtensions(effectData)
+
 const same = (value: unknown): unknown => value
 const OPEN_ENDED: ReadonlySet<string> = new Set(["Any", "Unknown", "ObjectKeyword", "Declaration"])
 
-/** How one kind of value crosses: checked and encoded by its schema if it has one, and then as by structured clone. */
+const isOpenEnded = (node: SchemaAST.AST): boolean =>
+  OPEN_ENDED.has(node._tag) ||
+  (node._tag === "Objects" &&
+    (node.propertySignatures.some(({ name }) => typeof name === "symbol") ||
+      node.indexSignatures.some(({ parameter }) => parameter._tag === "Symbol")))
+
+/** How one kind of value crosses: checked and encoded by its schema if it has one, and then written as it is. */
 export class Codec {
   /** Whether the schema changes values on the way, so that they cannot cross without it. */
   readonly transforms: boolean = false
@@ -36,7 +46,7 @@ export class Codec {
     // The sender has checked the value. Only a declared class could fail to arrive as what it was.
     if (this.transforms || nodes.some((node) => node._tag === "Declaration"))
       this.decode = Schema.decodeUnknownSync(schema)
-    if (!nodes.some((node) => OPEN_ENDED.has(node._tag))) this.fidelity = DESCRIBED
+    if (!nodes.some(isOpenEnded)) this.fidelity = DESCRIBED
   }
 
   /** Throws if the value breaks the schema. What the schema marks as transferable is added to `transfer`. */
@@ -64,8 +74,7 @@ export class Codec {
   copy(value: unknown): unknown {
     const transfer: Array<globalThis.Transferable> = []
     const encoded = this.encode(value, transfer)
-    vet(encoded, false)
-    return this.decode(structuredClone(encoded, { transfer: [...new Set(transfer)] }))
+    return this.decode(copyOf(encoded, this.fidelity, false, transfer))
   }
 
   /** For forks, which cross only when stolen: checks that a local fork would not meet are left out. */

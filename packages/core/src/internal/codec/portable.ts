@@ -1,51 +1,39 @@
-/** Thrown values, log messages and span attributes: anything at all, in a form that can always cross. */
+/** Thrown values, log messages and span attributes: anything at all, made into a value that can always cross. */
+import { copyOfBytes, typeOfView, viewOf } from "./binary.ts"
+import { errorTypes } from "./format.ts"
+import { defineField } from "./reader.ts"
 
 const DEPTH_MOST = 64
-const errorTypes = [EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError]
 
-/** Cloning keeps only the message and stack of an error, so the rest of each error in `value` is listed beside it. */
-export interface Portable {
-  readonly value: unknown
-  readonly errors: ReadonlyArray<readonly [error: Error, hidden: object, fields: object]>
+/** A view gets a private buffer with only its own bytes: shared memory cannot leave a process. */
+const copyOfView = (view: ArrayBufferView): object => viewOf(typeOfView(view), copyOfBytes(view), 0, view.byteLength)
+
+const read = (get: () => unknown): unknown => {
+  try {
+    return get()
+  } catch {
+    return "[Unreadable]"
+  }
 }
 
-const define = (target: object, key: string, value: unknown, enumerable: boolean): void =>
-  void Object.defineProperty(target, key, { value, enumerable, writable: true, configurable: true })
-
-const survivesCloning = (value: object): boolean =>
-  value instanceof Date || value instanceof RegExp || value instanceof ArrayBuffer || ArrayBuffer.isView(value)
-
-/** Shared memory cannot leave a process, so a view of it is given a buffer of its own. */
-const privateCopy = (value: object): object => {
-  const clone = structuredClone(value)
-  if (!ArrayBuffer.isView(clone) || clone.buffer instanceof ArrayBuffer) return clone
-  const { buffer } = new Uint8Array(clone.buffer, clone.byteOffset, clone.byteLength).slice()
-  return new (clone.constructor as new (buffer: ArrayBuffer) => object)(buffer)
-}
-
-export const toPortable = (root: unknown): Portable => {
+export const toPortable = (root: unknown): unknown => {
   const copies = new Map<object, unknown>()
-  const errors: Array<Portable["errors"][number]> = []
 
-  const copyFields = <T extends object>(from: object, keys: ReadonlyArray<string>, to: T, depth: number): T => {
-    for (const key of keys)
-      define(
-        to,
-        key,
-        read(() => copy((from as Record<string, unknown>)[key], depth + 1)),
-        true
-      )
+  const copyFields = (from: object, keys: ReadonlyArray<string>, to: object, depth: number, listed = true): object => {
+    for (const key of keys) {
+      const field = read(() => copy((from as Record<string, unknown>)[key], depth + 1))
+      defineField(to, key, field, listed)
+    }
     return to
   }
 
-  const copyError = (error: Error, depth: number): Error => {
-    const type = errorTypes.find((candidate) => error instanceof candidate) ?? Error
-    const twin = new type(String(error.message))
+  const copyError = (error: Error, depth: number): object => {
+    const type = errorTypes.findLast((candidate) => error instanceof candidate)!
+    const twin = type === AggregateError ? new type([], String(error.message)) : new type(String(error.message))
     twin.stack = String(error.stack)
     copies.set(error, twin)
     const hidden = ["name", "cause", "errors"].filter((key) => key in error)
-    errors.push([twin, copyFields(error, hidden, {}, depth), copyFields(error, Object.keys(error), {}, depth)])
-    return twin
+    return copyFields(error, Object.keys(error), copyFields(error, hidden, twin, depth, false), depth)
   }
 
   const copy = (value: unknown, depth: number): unknown => {
@@ -54,7 +42,10 @@ export const toPortable = (root: unknown): Portable => {
     if (typeof value !== "object" || value === null) return value
     if (copies.has(value)) return copies.get(value)
     if (depth > DEPTH_MOST) return "[Too deep]"
-    if (survivesCloning(value)) return privateCopy(value)
+    if (value instanceof Date) return new Date(value)
+    if (value instanceof RegExp) return new RegExp(value)
+    if (value instanceof ArrayBuffer) return copyOfBytes(value)
+    if (ArrayBuffer.isView(value)) return copyOfView(value)
     if (value instanceof Error) return copyError(value, depth)
     if (value instanceof Map || value instanceof Set) {
       const twin = value instanceof Map ? new Map() : new Set()
@@ -71,21 +62,8 @@ export const toPortable = (root: unknown): Portable => {
     return copyFields(value, Object.keys(value), twin, depth)
   }
 
-  return { value: read(() => copy(root, 0)), errors }
+  return read(() => copy(root, 0))
 }
 
-const read = (get: () => unknown): unknown => {
-  try {
-    return get()
-  } catch {
-    return "[Unreadable]"
-  }
-}
-
-export const fromPortable = ({ errors, value }: Portable): unknown => {
-  for (const [error, hidden, fields] of errors) {
-    for (const [key, field] of Object.entries(hidden)) define(error, key, field, false)
-    for (const [key, field] of Object.entries(fields)) define(error, key, field, true)
-  }
-  return value
-}
+export type Portable = unknown
+export const fromPortable = (value: Portable): unknown => value

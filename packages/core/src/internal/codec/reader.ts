@@ -1,11 +1,17 @@
-import type { Runtime, TextBytes } from "../platform.ts"
+import type { TextBytes } from "../platform.ts"
+import { ARRAY_BUFFER, constructors, viewOf } from "./binary.ts"
+import { extensions } from "./extensions.ts"
 import * as F from "./format.ts"
+import { isStackOverflow, tooDeepForStack } from "./unsendable.ts"
 
 const KEY_CACHE = 1024
 /** Keys recur, and a string that has been a key before is far cheaper to use as one again. */
 const keys: Array<string> = new Array<string>(KEY_CACHE).fill("")
 
 const corrupt = (what: string): Error => new RangeError(`Corrupt packet: ${what}`)
+
+export const defineField = (object: object, key: string, value: unknown, enumerable: boolean = true): void =>
+  void Object.defineProperty(object, key, { value, enumerable, writable: true, configurable: true })
 
 /** Reads back the values that a Writer wrote. Bytes that no Writer wrote give an error, in time linear in their size. */
 export class Reader {
@@ -16,10 +22,10 @@ export class Reader {
   private attached: ReadonlyArray<unknown> | undefined = undefined
   private seen: Array<unknown> = []
   private seenCount: number = 0
-  private readonly runtime: Runtime
+  private readonly runtime: F.WireRuntime
   private readonly nothing: F.Memory
 
-  constructor(runtime: Runtime) {
+  constructor(runtime: F.WireRuntime) {
     this.runtime = runtime
     this.nothing = new F.Memory(runtime, new ArrayBuffer(0))
     this.bytes = this.nothing.bytes
@@ -34,7 +40,9 @@ export class Reader {
     this.attached = undefined
   }
 
-  openPacket({ attached, bytes }: F.Packet): void {
+  openPacket({ attached, bytes: given }: F.Packet): void {
+    // Doubles are read in place, at multiples of 8 from the start of the packet.
+    const bytes = given.byteOffset % 8 === 0 ? given : new Uint8Array(given)
     this.open(new F.Memory(this.runtime, bytes.buffer), bytes.byteOffset, bytes.length)
     this.attached = attached
   }
@@ -47,6 +55,8 @@ export class Reader {
   next(): unknown {
     try {
       return this.value(0)
+    } catch (thrown) {
+      throw isStackOverflow(thrown) ? tooDeepForStack() : thrown
     } finally {
       if (this.seenCount > 64) this.seen = []
       else while (this.seenCount > 0) this.seen[--this.seenCount] = undefined
@@ -76,7 +86,7 @@ export class Reader {
       case F.SHORT_TEXT:
         return this.shortText(this.bytes[this.skip(1)])
       case F.OBJECT:
-        return this.object(this.deeper(depth))
+        return this.fields({}, this.deeper(depth))
       case F.ARRAY:
         return this.items(this.remember([]), this.deeper(depth))
       case F.TRUE:
@@ -98,26 +108,45 @@ export class Reader {
   private uncommon(tag: number, depth: number): unknown {
     switch (tag) {
       case F.BIGINT:
-        return BigInt(this.text())
+        return this.bigint()
       case F.DATE:
         return this.remember(new Date(this.view.getFloat64(this.skip(8), true)))
       case F.MAP: {
         const map = this.remember(new Map<unknown, unknown>())
-        const items = this.items([], this.deeper(depth))
+        const items = this.items([], this.list(depth))
         for (let i = 0; i < items.length; i += 2) map.set(items[i], items[i + 1])
         return map
       }
       case F.SET: {
         const set = this.remember(new Set<unknown>())
-        for (const item of this.items([], this.deeper(depth))) set.add(item)
+        for (const item of this.items([], this.list(depth))) set.add(item)
         return set
       }
       case F.NUMBERS:
         return this.remember(this.numbers())
       case F.TEXTS:
         return this.remember(this.texts())
-      case F.TYPED_ARRAY:
-        return this.remember(this.typedArray())
+      case F.BYTES:
+        return this.remember(this.blob())
+      case F.VIEW:
+        return this.viewOnBuffer()
+      case F.BARE_OBJECT:
+        return this.fields(Object.create(null), this.deeper(depth))
+      case F.SPARSE_ARRAY: {
+        const array = this.remember(new Array<unknown>(this.length()))
+        return withEntries(array, this.items([], this.list(depth)), 0)
+      }
+      case F.ERROR: {
+        const hidden = this.int()
+        const error = this.remember(this.error())
+        return withEntries(error, this.items([], this.list(depth)), hidden)
+      }
+      case F.EXTENSION: {
+        const number = this.reserveNumber()
+        const extension = extensions.get(this.text())
+        if (extension === undefined) throw corrupt("it names a type that is not known here")
+        return (this.seen[number] = extension.fromParts(this.items([], this.list(depth))))
+      }
       case F.AGAIN:
         return this.lookUp(this.seen, this.seenCount)
       case F.ATTACHED:
@@ -132,6 +161,18 @@ export class Reader {
   private deeper(depth: number): number {
     if (depth >= F.DEPTH_MOST) throw corrupt("it is nested too deeply")
     return depth + 1
+  }
+
+  /** Steps into the list of an object's parts. */
+  private list(depth: number): number {
+    if (this.bytes[this.skip(1)] !== F.ARRAY) throw corrupt("a list was expected")
+    return this.deeper(depth)
+  }
+
+  /** For an object that is numbered before its parts, and built after them. */
+  private reserveNumber(): number {
+    this.remember(undefined)
+    return this.seenCount - 1
   }
 
   private remember<A>(value: A): A {
@@ -173,13 +214,13 @@ export class Reader {
     return texts
   }
 
-  private object(depth: number): object {
-    const object = this.remember<Record<string, unknown>>({})
+  private fields(object: Record<string, unknown>, depth: number): object {
+    this.remember(object)
     for (let tag = this.bytes[this.skip(1)]; tag !== F.END; tag = this.bytes[this.skip(1)]) {
       const key = tag === F.SHORT_TEXT ? this.key(this.bytes[this.skip(1)]) : this.longText(tag)
       const value = this.value(depth)
       if (key !== "__proto__") object[key] = value
-      else Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true })
+      else defineField(object, key, value)
     }
     return object
   }
@@ -219,12 +260,56 @@ export class Reader {
     return text
   }
 
-  private typedArray(): F.TypedArray {
+  private bigint(): bigint {
+    const digits = this.text()
+    return digits[0] === "-" ? -BigInt(`0x${digits.slice(1)}`) : BigInt(`0x${digits}`)
+  }
+
+  private length(): number {
+    const length = this.view.getFloat64(this.skip(8), true)
+    if (length >>> 0 !== length) throw corrupt("an array is malformed")
+    return length
+  }
+
+  private error(): Error {
+    const type = F.errorTypes[this.bytes[this.skip(1)]]
+    if (type === undefined) throw corrupt("an error is malformed")
+    return type === AggregateError ? new type([]) : new type()
+  }
+
+  private blob(): object {
     const byteLength = this.int()
-    const type = F.typedArrays[this.bytes[this.skip(1)]]
-    if (type === undefined || byteLength % type.BYTES_PER_ELEMENT !== 0) throw corrupt("a typed array is malformed")
+    const type = this.bytes[this.skip(1)]
     this.skip(F.aligned(this.at) - this.at)
     const copy = new Uint8Array(new Uint8Array(this.bytes.buffer, this.skip(byteLength), byteLength))
-    return type === Uint8Array ? copy : new type(copy.buffer)
+    if (constructors[type] === Uint8Array) return copy
+    return type === ARRAY_BUFFER ? copy.buffer : checkedView(type, copy.buffer, 0, byteLength)
   }
+
+  private viewOnBuffer(): object {
+    const number = this.reserveNumber()
+    const type = this.int()
+    // None of these has parts, so they are read as if at the greatest depth.
+    const offset = this.value(F.DEPTH_MOST) as number
+    const byteLength = this.value(F.DEPTH_MOST) as number
+    return (this.seen[number] = checkedView(type, this.value(F.DEPTH_MOST) as ArrayBufferLike, offset, byteLength))
+  }
+}
+
+const checkedView = (type: number, buffer: ArrayBufferLike, offset: number, byteLength: number): object => {
+  const size = type === ARRAY_BUFFER || !constructors[type] ? NaN : (constructors[type].BYTES_PER_ELEMENT ?? 1)
+  const fits = offset % size === 0 && byteLength % size === 0 && offset + byteLength <= buffer?.byteLength
+  if (!fits) throw corrupt("a typed array is malformed")
+  return viewOf(type, buffer, offset, byteLength)
+}
+
+/** The first `hidden` of the keys are not enumerable. */
+const withEntries = (object: object, entries: ReadonlyArray<unknown>, hidden: number): object => {
+  for (let i = 0; i < entries.length; i += 2) {
+    const key = entries[i] as string
+    // An error's `name` is hidden on its prototype, and usually needs no twin.
+    if (i < 2 * hidden && (object as Record<string, unknown>)[key] === entries[i + 1] && key in object) continue
+    defineField(object, key, entries[i + 1], i >= 2 * hidden)
+  }
+  return object
 }

@@ -1,304 +1,278 @@
-import type { Runtime, TextBytes } from "../platform.ts"
+import * as B from "./binary.ts"
+import { type Class, classify } from "./classify.ts"
 import * as F from "./format.ts"
-import { refuseInstance, vet } from "./vet.ts"
+import { Seen } from "./seen.ts"
+import { Sink } from "./sink.ts"
+import * as U from "./unsendable.ts"
 
 /** The value came out of a schema that rebuilt or described every part of it. */
 export const DESCRIBED = 0
-/** Any value. It arrives as structured clone would deliver it. */
+/** Any value that arrives with all its fields and methods. An instance that has only fields arrives as a plain object. */
 export const CLONED = 1
-/** Any value that structured clone leaves as it is. A class instance, which would lose its methods, is refused. */
+/** The same, but such an instance is refused too. */
 export const UNCHANGED = 2
 
-const FIRST_BYTES = 4096
-const KEPT_BYTES = 1 << 21
-const MOST_BYTES = 1 << 30
-/** Longer strings and typed arrays are attached, which spares a copy if the packet is to go by message. */
-const ATTACH_ABOVE = 1 << 18
 const LONG_ARRAY = 16
 const HUGE_ARRAY = 512
-/** Strings are read back as slices of their group, so one that is kept holds on to this many characters at most. */
-const TEXT_GROUP = 1 << 13
-const FEW_OBJECTS = 128
-const needsClone = Symbol("needs structured clone")
-const isNoNumber = (value: unknown): boolean => typeof value !== "number"
-const hasOwn = Object.prototype.hasOwnProperty
+const ERROR_KEYS = ["stack", "message", "name", "cause", "errors"]
+const { hasOwnProperty, propertyIsEnumerable } = Object.prototype
 
-/** Captures a sequence of values into a private buffer. */
-export class Writer {
-  size: number = 0
-  attached: Array<unknown> | undefined = undefined
-  private transfer: Array<Transferable> | undefined = undefined
-  private memory!: F.Memory
-  private bytes!: TextBytes
-  private view!: DataView
-  private capacity: number = 0
+/** Names the item at an index of a list, for the path in an error. */
+type Label = (items: ReadonlyArray<unknown>, index: number) => string
+
+const byIndex: Label = (_, index) => `[${index}]`
+const byKey: Label = (entries, index) => (index % 2 === 0 ? "[a key]" : U.stepOf(entries[index - 1]))
+const unlabelled: Label = () => ""
+
+const entriesOf = (object: object, keys: ReadonlyArray<string>): Array<unknown> =>
+  keys.flatMap((key) => [key, (object as Record<string, unknown>)[key]])
+
+/** Captures a sequence of values into a private buffer. Each arrives as what it was, or is refused with its path. */
+export class Writer extends Sink {
   private fidelity: number = CLONED
-  private readonly seen: Array<object | undefined> = []
-  private seenCount: number = 0
-  private seenIndex: Map<object, number> | undefined = undefined
-  private buffers: Set<ArrayBufferLike> | undefined = undefined
-  private readonly runtime: Runtime
+  private readonly seen: Seen = new Seen()
+  /** The private buffers and views of the value being written. */
+  private binaries: Array<B.Binary> | undefined = undefined
+  /** Set when the value is written for the second time, because some of those overlap. */
+  private placements: Map<B.Binary, B.Placement> | undefined = undefined
+  /** What the value's schema allows to be moved out of it, and those of them that have been met. */
+  private movable: ReadonlySet<unknown> | undefined = undefined
+  private moved: Set<Transferable> | undefined = undefined
+  /** The extensions whose parts are being written. A part cannot refer to them, as they are built from their parts. */
+  private readonly unbuilt: Array<object> = []
 
-  private readonly attachAbove: number
-
-  constructor(runtime: Runtime, attachAbove: number = ATTACH_ABOVE) {
-    this.attachAbove = attachAbove
-    this.runtime = runtime
-    this.allocate(FIRST_BYTES)
-  }
-
-  clear(): void {
-    this.size = 0
-    this.attached = this.transfer = undefined
-    if (this.capacity > KEPT_BYTES) this.allocate(FIRST_BYTES)
-  }
-
-  /** Appends one value. If it cannot cross, this throws and the values before it are intact. */
-  add(value: unknown, fidelity: number, transfer?: ReadonlyArray<Transferable>): void {
-    if (transfer !== undefined) return this.attachClone(value, fidelity, transfer)
+  /** Appends one value. If it cannot cross, this throws `Unsendable` and the values before it are intact. */
+  add(value: unknown, fidelity: number, movable?: ReadonlyArray<Transferable>): void {
     if (typeof value === "number") return this.number(value)
     const size = this.size
     const attached = this.attached?.length ?? 0
     const transferred = this.transfer?.length ?? 0
     this.fidelity = fidelity
+    this.movable = movable && new Set(movable)
     try {
       this.value(value, 0)
-    } catch (error) {
-      this.size = size
-      this.attached = attached === 0 ? undefined : this.attached!.slice(0, attached)
-      this.transfer?.splice(transferred)
-      if (error !== needsClone) throw error
-      this.attachClone(value, fidelity, [])
+      if (this.binaries !== undefined && this.binaries.length > 1) {
+        this.placements = B.placeOverlapping(this.binaries, this.movable)
+        if (this.placements.size > 0) {
+          this.rewind(size, attached, transferred)
+          this.value(value, 0)
+        }
+      }
+      if (this.moved !== undefined) this.detach([...this.moved], attached)
+    } catch (thrown) {
+      this.rewind(size, attached, transferred)
+      throw U.Unsendable.from(thrown)
     } finally {
-      for (let i = Math.min(this.seenCount, FEW_OBJECTS); i > 0;) this.seen[--i] = undefined
-      this.seenCount = 0
-      this.seenIndex = this.buffers = undefined
+      this.seen.clear()
+      this.binaries = this.placements = this.movable = this.moved = undefined
     }
   }
 
-  /** `offset` is a multiple of 8. */
-  copyTo(target: F.Memory, offset: number): void {
-    if (this.size > 256) return target.bytes.set(new Uint8Array(this.bytes.buffer, 0, F.aligned(this.size)), offset)
-    const from = this.memory.words
-    const to = target.words
-    for (let i = 0, at = offset >> 2, words = (this.size + 3) >> 2; i < words; i++) to[at + i] = from[i]
+  private rewind(size: number, attached: number, transferred: number): void {
+    this.size = size
+    this.attached = attached === 0 ? undefined : this.attached!.slice(0, attached)
+    this.transfer?.splice(transferred)
+    this.moved = undefined
+    this.unbuilt.length = 0
+    this.seen.clear()
   }
 
-  /** Moves what has been written into a packet of its own. */
-  take(): F.Captured {
-    const written = new Uint8Array(this.bytes.buffer, 0, this.size)
-    const bytes = this.capacity > KEPT_BYTES ? written : written.slice()
-    const transfer = this.transfer ?? []
-    if (bytes.length > FIRST_BYTES) transfer.push(bytes.buffer as ArrayBuffer)
-    const packet = { bytes, attached: this.attached }
-    this.clear()
-    return { packet, transfer }
-  }
-
-  private allocate(capacity: number): void {
-    this.memory = new F.Memory(this.runtime, new ArrayBuffer(capacity))
-    this.bytes = this.memory.bytes
-    this.view = this.memory.view
-    this.capacity = capacity
-  }
-
-  /** Returns where the next `count` bytes go. */
-  private reserve(count: number): number {
-    const at = this.size
-    if (at + count > this.capacity) this.grow(at + count)
-    this.size = at + count
-    return at
-  }
-
-  private grow(needed: number): void {
-    if (needed > MOST_BYTES) throw needsClone
-    const written = this.bytes.subarray(0, this.size)
-    this.allocate(Math.min(MOST_BYTES, F.aligned(Math.max(needed, this.capacity * 2))))
-    this.bytes.set(written)
-  }
-
-  private tag(tag: number): void {
-    const at = this.reserve(1)
-    this.bytes[at] = tag
-  }
-
-  private int(tag: number, value: number): void {
-    const at = this.reserve(5)
-    this.bytes[at] = tag
-    this.view.setInt32(at + 1, value, true)
-  }
-
-  private double(tag: number, value: number): void {
-    const at = this.reserve(9)
-    this.bytes[at] = tag
-    this.view.setFloat64(at + 1, value, true)
-  }
-
-  private number(value: number): void {
-    if ((value | 0) === value && (value !== 0 || 1 / value > 0)) this.int(F.INT, value)
-    else this.double(F.DOUBLE, value)
+  /** Takes them from their owner. That comes last, so that a value that is refused keeps them. */
+  private detach(originals: Array<Transferable>, firstAttachment: number): void {
+    const twins = structuredClone(originals, { transfer: originals })
+    const twinOf = new Map<unknown, unknown>(originals.map((original, i) => [original, twins[i]]))
+    const attached = this.attached!
+    for (let i = firstAttachment; i < attached.length; i++) attached[i] = twinOf.get(attached[i]) ?? attached[i]
+    this.transfer = [...(this.transfer ?? []), ...twins]
   }
 
   private value(value: unknown, depth: number): void {
     if (typeof value === "number") this.number(value)
     else if (typeof value === "string") this.text(value)
-    else if (typeof value === "boolean") this.tag(value ? F.TRUE : F.FALSE)
-    else if (value === undefined) this.tag(F.UNDEFINED)
-    else if (value === null) this.tag(F.NULL)
+    else if (typeof value === "boolean") this.byte(value ? F.TRUE : F.FALSE)
+    else if (value === undefined) this.byte(F.UNDEFINED)
+    else if (value === null) this.byte(F.NULL)
     else if (typeof value === "object") this.object(value, depth + 1)
-    else if (typeof value !== "bigint" || BigInt.asIntN(1024, value) !== value) throw needsClone
+    else if (typeof value !== "bigint") throw U.notData(value)
     else {
-      this.tag(F.BIGINT)
-      this.text(value.toString())
+      this.byte(F.BIGINT)
+      this.text(value.toString(16))
     }
-  }
-
-  private text(text: string): void {
-    const length = text.length
-    if (length <= F.SHORT_TEXT_MOST) {
-      const at = this.reserve(2 + length)
-      const bytes = this.bytes
-      let bits = 0
-      for (let i = 0; i < length; i++) bits |= bytes[at + 2 + i] = text.charCodeAt(i)
-      bytes[at] = F.SHORT_TEXT
-      bytes[at + 1] = length
-      if (bits < 256) return
-      this.size = at
-    }
-    if (length > this.attachAbove) return this.attach(F.ATTACHED, text)
-    const at = this.reserve(5 + length * 3)
-    const wellFormed = text.isWellFormed()
-    const written = this.bytes.write(text, at + 5, wellFormed ? "utf8" : "utf16le")
-    this.bytes[at] = wellFormed ? F.UTF8 : F.UTF16
-    this.view.setInt32(at + 1, written, true)
-    this.size = at + 5 + written
   }
 
   private object(value: object, depth: number): void {
     // A schema has gone through each occurrence of an object by itself already.
-    const before = this.fidelity === DESCRIBED ? -1 : this.remember(value)
-    if (before >= 0) return this.int(F.AGAIN, before)
-    if (depth > F.DEPTH_MOST) throw needsClone
-    const prototype: unknown = Object.getPrototypeOf(value)
-    if (prototype === Object.prototype) {
-      this.tag(F.OBJECT)
-      for (const key in value) {
-        if (!hasOwn.call(value, key)) continue
+    const before = this.fidelity === DESCRIBED ? -1 : this.seen.find(value)
+    if (before >= 0) return this.again(value, before)
+    if (depth > F.DEPTH_MOST) throw new U.Unsendable("the value", `is over ${F.DEPTH_MOST} levels deep. Flatten it`)
+    const prototype: object | null = Object.getPrototypeOf(value)
+    if (prototype === Object.prototype) return this.fields(F.OBJECT, value, depth)
+    if (prototype === Array.prototype && Array.isArray(value)) return this.array(value, depth)
+    if (prototype === null) return this.fields(F.BARE_OBJECT, value, depth)
+    const type = classify(value, prototype)
+    if (!type.exact && this.fidelity === UNCHANGED) throw U.wouldLoseClass(value)
+    if (type.kind === "Object") return this.fields(F.OBJECT, value, depth)
+    if (type.kind === "Array") return this.array(value as Array<unknown>, depth)
+    // The parts are written from here, so that no kind of object needs more of the stack than a plain one.
+    const parts = this.header(value, type)
+    if (parts === undefined) return
+    if (type.kind !== "extension") return this.items(parts, depth, type.kind === "Set" ? byIndex : byKey)
+    this.unbuilt.push(value)
+    this.items(parts, depth, unlabelled)
+    this.unbuilt.pop()
+  }
+
+  private again(value: object, index: number): void {
+    if (this.unbuilt.length > 0 && this.unbuilt.includes(value)) {
+      throw new U.Unsendable(U.nameOf(value), "contains itself. Begin the cycle at a plain object or array")
+    }
+    this.int(F.AGAIN, index)
+  }
+
+  private fields(tag: number, object: object, depth: number): void {
+    this.refuseSymbolKeys(object)
+    this.byte(tag)
+    let key = ""
+    try {
+      for (key in object) {
+        if (!hasOwnProperty.call(object, key)) continue
         this.text(key)
-        this.value((value as Record<string, unknown>)[key], depth)
+        this.value((object as Record<string, unknown>)[key], depth)
       }
-      this.tag(F.END)
-    } else if (prototype === Array.prototype && Array.isArray(value)) {
-      this.array(value, depth)
-    } else {
-      this.builtIn(value, prototype, depth)
+    } catch (thrown) {
+      throw U.Unsendable.from(thrown).within(U.stepOf(key))
+    }
+    this.byte(F.END)
+  }
+
+  private refuseSymbolKeys(object: object): void {
+    if (this.fidelity === DESCRIBED) return
+    const symbols = Object.getOwnPropertySymbols(object)
+    for (let i = 0; i < symbols.length; i++) {
+      if (propertyIsEnumerable.call(object, symbols[i])) throw U.wouldLoseKey(symbols[i])
     }
   }
 
   private array(array: ReadonlyArray<unknown>, depth: number): void {
     const length = array.length
-    if (this.fidelity !== DESCRIBED && this.hasNamedValues(array)) throw needsClone
-    if (length >= LONG_ARRAY && (this.numbers(array) || this.texts(array))) return
-    this.int(F.ARRAY, length)
-    for (let i = 0; i < length; i++) {
-      const item = array[i]
-      if (item === undefined && !(i in array)) throw needsClone
-      this.value(item, depth)
-    }
-  }
-
-  private hasNamedValues(array: ReadonlyArray<unknown>): boolean {
-    // With holes ruled out later, any further value is a named property.
-    if (array.length < HUGE_ARRAY) return Object.values(array).length !== array.length
-    return this.runtime.hasNamedValues(array)
-  }
-
-  /** Returns false, having written nothing, if the array has anything else in it. So does `texts`. */
-  private numbers(array: ReadonlyArray<unknown>): boolean {
-    // A loop of our own would see every kind of array, and V8 would then box each element of one that holds doubles.
-    if (typeof array[0] !== "number" || array.findIndex(isNoNumber) >= 0) return false
-    this.int(F.NUMBERS, array.length)
-    this.reserve(F.aligned(this.size) - this.size)
-    const at = this.reserve(array.length * 8)
-    new Float64Array(this.bytes.buffer, at, array.length).set(array as ReadonlyArray<number>)
-    return true
-  }
-
-  private texts(array: ReadonlyArray<unknown>): boolean {
-    const length = array.length
-    for (let i = 0; i < length; i++) if (typeof array[i] !== "string") return false
-    const texts = array as ReadonlyArray<string>
-    this.int(F.TEXTS, length)
-    for (let from = 0, to = 0; from < length; from = to) {
-      let characters = texts[to++].length
-      while (to < length && (characters += texts[to].length) <= TEXT_GROUP) to++
-      const at = this.reserve(4 * (1 + to - from))
-      this.view.setInt32(at, to - from, true)
-      for (let i = from; i < to; i++) this.view.setInt32(at + 4 * (1 + i - from), texts[i].length, true)
-      this.text(texts.slice(from, to).join(""))
-    }
-    return true
-  }
-
-  private builtIn(value: object, prototype: unknown, depth: number): void {
-    if (prototype === Date.prototype) return this.double(F.DATE, (value as Date).getTime())
-    if (prototype === Map.prototype || prototype === Set.prototype) {
-      const isMap = prototype === Map.prototype
-      const items = isMap ? [...(value as Map<unknown, unknown>)].flat() : [...(value as Set<unknown>)]
-      this.int(isMap ? F.MAP : F.SET, items.length)
-      for (const item of items) this.value(item, depth)
-      return
-    }
-    if (this.fidelity === UNCHANGED) refuseInstance(value)
-    const kind = F.typedArrays.findIndex((type) => value instanceof type)
-    if (kind < 0) throw needsClone
-    this.typedArray(value as F.TypedArray, kind)
-  }
-
-  /** Only the viewed part of a private buffer crosses, unless a second view shows that the buffer itself matters. */
-  private typedArray(array: F.TypedArray, kind: number): void {
-    const { buffer, byteLength, byteOffset } = array
-    if (!(buffer instanceof ArrayBuffer)) return this.attach(F.ATTACHED_OBJECT, array)
-    if (buffer.detached || (this.buffers ??= new Set()).has(buffer)) throw needsClone
-    this.buffers.add(buffer)
-    if (byteLength > this.attachAbove) {
-      const copy = new (F.typedArrays[kind] as new (source: unknown) => F.TypedArray)(array)
-      ;(this.transfer ??= []).push(copy.buffer as ArrayBuffer)
-      return this.attach(F.ATTACHED_OBJECT, copy)
-    }
-    this.int(F.TYPED_ARRAY, byteLength)
-    this.tag(kind)
-    this.reserve(F.aligned(this.size) - this.size)
-    const at = this.reserve(byteLength)
-    this.bytes.set(kind === 0 ? (array as Uint8Array) : new Uint8Array(buffer, byteOffset, byteLength), at)
-  }
-
-  /** Returns the index of an object that was seen before, or -1. */
-  private remember(value: object): number {
-    const { seen, seenCount: count } = this
-    if (count < FEW_OBJECTS) {
-      for (let i = 0; i < count; i++) if (seen[i] === value) return i
-      seen[count] = value
+    if (this.fidelity === DESCRIBED || this.isDense(array)) {
+      if (length >= LONG_ARRAY && (this.numbers(array) || this.texts(array))) return
+      this.int(F.ARRAY, length)
+      let i = 0
+      try {
+        for (; i < length; i++) this.value(array[i], depth)
+      } catch (thrown) {
+        throw U.Unsendable.from(thrown).within(`[${i}]`)
+      }
     } else {
-      const index = (this.seenIndex ??= new Map(seen.map((object, i) => [object!, i]))).get(value)
-      if (index !== undefined) return index
-      // A Map holds at most 2^24 keys.
-      if (count === 1 << 24) throw needsClone
-      this.seenIndex.set(value, count)
+      this.double(F.SPARSE_ARRAY, length)
+      this.items(entriesOf(array, Object.keys(array)), depth, byKey)
     }
-    this.seenCount++
-    return -1
   }
 
-  private attach(tag: number, value: unknown): void {
-    this.int(tag, (this.attached ??= []).push(value) - 1)
+  /** Whether it has no holes and no named properties. */
+  private isDense(array: ReadonlyArray<unknown>): boolean {
+    const length = array.length
+    if (array.includes(undefined)) for (let i = 0; i < length; i++) if (!(i in array)) return false
+    return length < HUGE_ARRAY ? Object.values(array).length === length : !this.runtime.hasNamedValues(array)
   }
 
-  private attachClone(value: unknown, fidelity: number, moved: ReadonlyArray<Transferable>): void {
-    vet(value, fidelity === UNCHANGED)
-    const transfer = [...new Set(moved)]
-    const clone = structuredClone({ value, transfer }, { transfer })
-    ;(this.transfer ??= []).push(...clone.transfer)
-    this.attach(F.ATTACHED, clone.value)
+  private items(items: ReadonlyArray<unknown>, depth: number, label: Label): void {
+    this.int(F.ARRAY, items.length)
+    let i = 0
+    try {
+      for (; i < items.length; i++) this.value(items[i], depth)
+    } catch (thrown) {
+      throw U.Unsendable.from(thrown).within(label(items, i))
+    }
+  }
+
+  /** Writes what comes before an object's parts, and gives those if it has any. */
+  private header(value: object, type: Class): ReadonlyArray<unknown> | undefined {
+    switch (type.kind) {
+      case "binary":
+        return void this.binary(value as B.Binary, type.type)
+      case "SharedArrayBuffer":
+        if (this.runtime.isolated) throw U.boundToProcess("shared memory", "a copy")
+        return void this.attach(F.ATTACHED_OBJECT, value)
+      case "extension":
+        this.byte(F.EXTENSION)
+        this.text(type.extension.name)
+        return type.extension.toParts(value)
+      case "error": {
+        const hidden = ERROR_KEYS.filter((key) => key in value && !propertyIsEnumerable.call(value, key))
+        this.int(F.ERROR, hidden.length)
+        this.byte(type.type)
+        return entriesOf(value, [...hidden, ...Object.keys(value)])
+      }
+      case "opaque":
+        return void this.platformObject(value)
+    }
+    for (const key in value) throw U.wouldLoseKey(key)
+    if (type.kind === "Date") return void this.double(F.DATE, (value as Date).getTime())
+    this.byte(type.kind === "Map" ? F.MAP : F.SET)
+    if (type.kind === "Set") return [...(value as Set<unknown>)]
+    const entries: Array<unknown> = []
+    for (const [key, item] of value as Map<unknown, unknown>) entries.push(key, item)
+    return entries
+  }
+
+  /** Only the viewed part of a private buffer crosses. */
+  private binary(binary: B.Binary, type: number): void {
+    const buffer = B.bufferOf(binary)
+    const { byteLength } = binary
+    const isView = type !== B.ARRAY_BUFFER
+    if (B.isShared(buffer)) return this.viewOn(buffer, type, B.offsetOf(binary), byteLength)
+    if ((buffer as ArrayBuffer).detached) {
+      throw new U.Unsendable("a buffer", "has been transferred already, and is empty. Send a copy to keep using it")
+    }
+    const moves = this.movable?.has(buffer) === true && byteLength === buffer.byteLength
+    if (moves && isView) return this.viewOn(buffer, type, 0, byteLength)
+    ;(this.binaries ??= []).push(binary)
+    if (moves) return this.move(buffer as ArrayBuffer)
+    const placement = isView ? this.placements?.get(binary) : undefined
+    if (placement !== undefined) return this.viewOn(placement.buffer, type, placement.offset, byteLength)
+    if (!isView && (buffer as ArrayBuffer).resizable) return this.platformObject(buffer)
+    if (byteLength <= this.attachAbove) return this.blob(type, B.bytesOf(binary))
+    const copy = B.copyOfBytes(binary)
+    ;(this.transfer ??= []).push(copy)
+    if (isView) this.viewHeader(type, 0, byteLength)
+    // The reader numbers it, as it does every object.
+    if (isView) this.seen.find(copy)
+    this.attach(F.ATTACHED_OBJECT, copy)
+  }
+
+  private viewOn(buffer: ArrayBufferLike, type: number, offset: number, byteLength: number): void {
+    this.viewHeader(type, offset, byteLength)
+    this.object(buffer, 0)
+  }
+
+  private viewHeader(type: number, offset: number, byteLength: number): void {
+    this.int(F.VIEW, type)
+    this.number(offset)
+    this.number(byteLength)
+  }
+
+  private move(transferable: Transferable): void {
+    ;(this.moved ??= new Set()).add(transferable)
+    this.attach(F.ATTACHED_OBJECT, transferable)
+  }
+
+  /** A Blob, a key, a port: what only the platform can carry. Any other instance would lose its methods. */
+  private platformObject(value: object): void {
+    const isMovable = this.movable?.has(value) === true
+    let clone: object | undefined
+    try {
+      clone = isMovable ? value : structuredClone(value)
+    } catch (problem) {
+      if (String(problem).includes("transfer")) {
+        throw new U.Unsendable(U.nameOf(value), "can only be transferred. Declare it with Transferable.schema")
+      }
+    }
+    if (clone === undefined || Object.getPrototypeOf(clone) !== Object.getPrototypeOf(value))
+      throw U.wouldLoseClass(value)
+    if (this.runtime.isolated) throw U.boundToProcess(U.nameOf(value), "the bytes that it is made from")
+    if (isMovable) this.move(value as Transferable)
+    else this.attach(F.ATTACHED_OBJECT, clone)
   }
 }

@@ -1,5 +1,6 @@
 import * as Cause from "effect/Cause"
 import * as Exit from "effect/Exit"
+import { isStackOverflow } from "../codec/unsendable.ts"
 import { load } from "../transport/atomics.ts"
 import { type Activity, halt } from "../worker/activity.ts"
 import { type Compute, type Frames, makeFrames, type Stack } from "./frames.ts"
@@ -55,8 +56,8 @@ export class Deque implements ForkSource, Stack {
     return this.top - this.bottom
   }
 
-  /** Runs `body` as `activity`, and ends only when all its forks have. Gives the value, or an Exit if there is none. */
-  run(activity: Activity, body: (cx: Frames) => unknown): unknown {
+  /** Runs `body` as `activity`, and ends only when all its forks have. */
+  run(activity: Activity, body: (cx: Frames) => unknown): Exit.Exit<unknown, unknown> {
     const { activity: outer, base, bottom, top } = this
     let value: unknown
     this.peers.addSource(this)
@@ -78,7 +79,7 @@ export class Deque implements ForkSource, Stack {
       this.peers.removeSource(this)
     }
     if (outer === undefined) this.forgetPayloads()
-    if (!activity.isHalted) return value
+    if (!activity.isHalted) return Exit.succeed(value)
     return Exit.failCause(activity.failure === undefined ? Cause.interrupt() : explained(activity))
   }
 
@@ -245,6 +246,6 @@ export class Deque implements ForkSource, Stack {
 
 const explained = (activity: Activity): Cause.Cause<unknown> => {
   const thrown = Cause.squash(activity.failure!)
-  if (!(thrown instanceof RangeError && thrown.message.includes("call stack"))) return activity.failure!
+  if (!isStackOverflow(thrown)) return activity.failure!
   return Cause.die(activity.route.defect("its recursion is too deep for the stack. Split the work more evenly", thrown))
 }

@@ -10,7 +10,7 @@ import type { Handoff, Peers } from "./peers.ts"
 
 export type AnyEffect = Effect.Effect<unknown, unknown>
 
-/** As an Effect it gives itself, so that `yield* cx.fork(x)` and `cx.fork(x)` mean the same. */
+/** As an Effect it first gives itself, so that `yield* cx.fork(x)` and `cx.fork(x)` mean the same. Each later run forks anew. */
 export class Fork extends Effectable.Class<unknown> {
   joined: boolean = false
   /** Set if it has been given to another thread. */
@@ -20,16 +20,24 @@ export class Fork extends Effectable.Class<unknown> {
   readonly route: Route
   readonly payload: unknown
   readonly depth: number
+  /** Forks the same subtask once more. */
+  readonly again: () => Fork
+  private wasGiven: boolean = false
 
-  constructor(route: Route, payload: unknown, depth: number) {
+  constructor(route: Route, payload: unknown, depth: number, again: () => Fork) {
     super()
     this.route = route
     this.payload = payload
     this.depth = depth
+    this.again = again
   }
 
   asEffect(): Effect.Effect<unknown> {
-    return Effect.succeed(this)
+    return Effect.sync(() => {
+      const fork = this.wasGiven || this.joined ? this.again() : this
+      fork.wasGiven = true
+      return fork
+    })
   }
 
   /** Whether it has been begun, other than by its join, and has not ended. */

@@ -5,6 +5,7 @@ import { isDefinition, type Route } from "../task.ts"
 import { load } from "../transport/atomics.ts"
 import { Activity } from "../worker/activity.ts"
 import { type AnyEffect, Fork, stopForks } from "./effectFork.ts"
+import { lostWrite, watch, writesTo } from "./guard.ts"
 import type { Candidate, ForkSource } from "./peers.ts"
 
 export type ComputeEffect = (payload: any, cx: any) => Effect.Effect<unknown, unknown, any>
@@ -120,7 +121,7 @@ class Frame {
 
   readonly fork = (taskOrPayload: unknown, payload?: unknown): Fork => {
     const { forks, own } = this
-    const fork = new Fork(...this.resolve(taskOrPayload, payload))
+    const fork = new Fork(...this.resolve(taskOrPayload, payload), () => this.fork(taskOrPayload, payload))
     // Keeps a long run of forks and joins in one call from holding on to all their payloads.
     while (own.length > 0 && own.at(-1)!.joined && !own.at(-1)!.isRunning) own.pop()
     this.heldBelow = own.push(fork)
@@ -131,8 +132,11 @@ class Frame {
   readonly compute = (taskOrPayload: unknown, payload?: unknown): AnyEffect =>
     Effect.suspend(() => this.forks.run(...this.resolve(taskOrPayload, payload)))
 
-  readonly join = (fork: Fork): AnyEffect =>
-    Effect.suspend(() => {
+  readonly join = (first: Fork): AnyEffect => {
+    let runs = 0
+    return Effect.suspend(() => {
+      // Like any Effect it can be retried or repeated, and then does its work again.
+      const fork = runs++ === 0 ? first : first.again()
       const { activity, held } = this.forks
       const { peers } = activity.station
       if (fork.joined) throw activity.route.defect("a fork was joined twice, or outside the call that made it")
@@ -145,6 +149,7 @@ class Frame {
         () => stopForks([fork], peers)
       )
     })
+  }
 
   /** Cancels the forks that are left. */
   close(): Effect.Effect<void> | undefined {
@@ -187,5 +192,10 @@ export const runEffectFrames = (body: ComputeEffect, payload: unknown, activity:
   Effect.withFiber((fiber) => {
     const { context, depth } = origins.get(activity) ?? { context: fiber.context, depth: 0 }
     const forks = new Forks(activity, body, context)
-    return Effect.onExitPrimitive(forks.run(activity.route, payload, depth), () => forks.close())
+    const run = Effect.onExitPrimitive(forks.run(activity.route, payload, depth), () => forks.close())
+    const snapshot = depth === 0 && activity.snapshot === undefined ? watch(payload) : undefined
+    if (snapshot === undefined) return run
+    return Effect.tap(run, (value) =>
+      writesTo(snapshot, value) === "lost" ? Effect.die(lostWrite(activity.route)) : Effect.void
+    )
   })

@@ -3,7 +3,7 @@ import type { Definition } from "../task.ts"
 import type { Activity, Station } from "../worker/activity.ts"
 import { Deque, type Packing } from "./deque.ts"
 import type { Compute } from "./frames.ts"
-import { lostWrite, watchWrites } from "./guard.ts"
+import { lostWrite, watch, writesTo } from "./guard.ts"
 
 /** Gives the deque of one task on the activity's thread. */
 export const dequeOf = (compute: Compute, packing: Packing): ((activity: Activity) => Deque) => {
@@ -25,22 +25,17 @@ export const forkJoinBody = (compute: Compute): Pick<Definition<Activity>, "star
   const dequeFor = dequeOf(compute, wholePayload)
   return {
     start: (payload, activity) => {
-      const deque = dequeFor(activity)
-      const changed = watchWrites(payload)
-      const lastId = deque.lastId
-      const value = deque.run(activity, (cx) => cx.compute(payload))
-      if (changed === undefined || Exit.isExit(value)) return value
-      // Sorting a payload in place and returning it is sound, as long as no other thread could have had a part of it.
-      const mayReturnIt = activity.ref !== 0 || deque.lastId === lastId
-      return changed(mayReturnIt ? value : undefined) ? Exit.die(lostWrite(activity.route)) : value
+      const snapshot = activity.snapshot === undefined ? watch(payload) : undefined
+      const exit = dequeFor(activity).run(activity, (cx) => cx.compute(payload))
+      return Exit.isSuccess(exit) && writesTo(snapshot, exit.value) === "lost"
+        ? Exit.die(lostWrite(activity.route))
+        : exit
     },
     // A batch is forked again here, so that it can be split again.
     startPart: (batch, activity) => {
       const payloads = (batch as Array<unknown>).map((payload) => activity.route.payload.decodeFork(payload))
-      const changed = payloads.map((payload) => watchWrites(payload))
-      const values = dequeFor(activity).run(activity, (cx) => payloads.map(cx.fork).map(cx.join))
-      if (!Array.isArray(values) || !values.some((value, i) => changed[i]?.(value))) return values
-      return Exit.die(lostWrite(activity.route))
+      activity.snapshot = watch(payloads)
+      return dequeFor(activity).run(activity, (cx) => payloads.map(cx.fork).map(cx.join))
     }
   }
 }

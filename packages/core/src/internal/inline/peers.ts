@@ -1,8 +1,10 @@
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
-import { vet } from "../codec/vet.ts"
+import { copyOf } from "../codec/copy.ts"
+import { CLONED, UNCHANGED } from "../codec/writer.ts"
 import type { Deadline } from "../deadline.ts"
 import type { Candidate, ForkSource, Handoff, Peers } from "../forkjoin/peers.ts"
+import { judgeStolen, lostWrite, startStolen } from "../forkjoin/guard.ts"
 import { cannotCross } from "../task.ts"
 import { Activity, exitOfThrown, Job } from "../worker/activity.ts"
 
@@ -17,17 +19,11 @@ class Copied implements Handoff {
   }
 
   start(thief: Activity): unknown {
-    return this.fork.route.startFork(this.fork.isPart, this.work, thief)
+    return startStolen(thief, this.fork.isPart, this.work)
   }
 }
 
 const STOLEN = 1
-
-/** With `unchanged` this throws for a class instance, and the fork then stays with its owner, as it does on threads. */
-const copyOf = (value: unknown, unchanged: boolean): unknown => {
-  vet(value, unchanged)
-  return structuredClone(value)
-}
 
 /** A scheduler with no threads in which every fork is stolen: it is copied when made, and run when joined. */
 export class InlinePeers implements Peers {
@@ -53,7 +49,7 @@ export class InlinePeers implements Peers {
         fork = source.oldest()
       ) {
         try {
-          fork.handOff(new Copied(fork, copyOf(fork.pack(), true)))
+          fork.handOff(new Copied(fork, copyOf(fork.pack(), UNCHANGED)))
         } catch {
           fork.handOff({ outcome: "returned" })
         }
@@ -80,22 +76,25 @@ export class InlinePeers implements Peers {
   block(handoff: Handoff): void {
     const copied = handoff as Copied
     if (copied.outcome !== undefined) return
-    let exit: Exit.Exit<unknown, unknown>
+    const thief = this.thiefOf(copied)
     try {
-      const result = copied.start(this.thiefOf(copied))
-      exit = Exit.isExit(result) ? result : Exit.succeed(result)
+      // A synchronous task gives an Exit.
+      this.finish(copied, thief, copied.start(thief) as Exit.Exit<unknown, unknown>)
     } catch (thrown) {
-      exit = exitOfThrown(thrown)
+      this.finish(copied, thief, exitOfThrown(thrown))
     }
-    this.finish(copied, exit)
-    if (Exit.isFailure(exit) && !copied.fork.owner.isHalted) copied.fork.owner.fail(exit.cause)
+    const outcome = copied.outcome as Handoff["outcome"]
+    if (outcome !== "returned" && Exit.isFailure(outcome!) && !copied.fork.owner.isHalted)
+      copied.fork.owner.fail(outcome.cause)
   }
 
   wait(handoff: Handoff): Effect.Effect<void> {
     const copied = handoff as Copied
     if (copied.outcome !== undefined) return Effect.void
     const thief = this.thiefOf(copied)
-    return Effect.map(Effect.exit(thief.asEffect(() => copied.start(thief))), (exit) => this.finish(copied, exit))
+    return Effect.map(Effect.exit(thief.asEffect(() => copied.start(thief))), (exit) =>
+      this.finish(copied, thief, exit)
+    )
   }
 
   jobIsWaiting(): boolean {
@@ -108,15 +107,17 @@ export class InlinePeers implements Peers {
     return new Activity(owner.station, job, route, STOLEN, owner)
   }
 
-  private finish(copied: Copied, exit: Exit.Exit<unknown, unknown>): void {
-    const { isPart, owner, route } = copied.fork
-    const copy = (value: unknown): unknown => copyOf(value, owner.failsFast)
+  private finish(copied: Copied, thief: Activity, exit: Exit.Exit<unknown, unknown>): void {
+    const { isPart, route } = copied.fork
+    const copy = (value: unknown): unknown => copyOf(value, thief.failsFast ? UNCHANGED : CLONED)
+    const verdict = Exit.isSuccess(exit) ? judgeStolen(thief, exit.value) : "keep"
+    if (verdict !== "keep") return void (copied.outcome = verdict === "rerun" ? "returned" : Exit.die(lostWrite(route)))
     try {
       copied.outcome = Exit.map(exit, (value) =>
         isPart ? copy(value) : route.success.decodeFork(copy(route.success.encodeFork(value)))
       )
     } catch (problem) {
-      copied.outcome = owner.failsFast ? "returned" : Exit.die(cannotCross(route, "result", problem))
+      copied.outcome = thief.failsFast ? "returned" : Exit.die(cannotCross(route, "result", problem))
     }
   }
 }

@@ -1,4 +1,6 @@
-import { freezeDeeply, type Watch, watchContainers, watchWrites } from "../forkjoin/guard.ts"
+import * as Exit from "effect/Exit"
+import { lostWrite, watch, writesTo } from "../forkjoin/guard.ts"
+import { partsOf, type Snapshot } from "../forkjoin/snapshot.ts"
 import type { Route } from "../task.ts"
 import type { Kernel } from "./kernel.ts"
 import { chunksOf, type Plan, PlanId } from "./plan.ts"
@@ -22,35 +24,43 @@ export class Built {
   /** How many elements the loop takes between checkpoints. */
   stride: number = 1
   private readonly payload: unknown
-  private readonly watches: Array<Watch | undefined>
-  private shared: { readonly payload: unknown } | undefined = undefined
+  private readonly snapshot: Snapshot | undefined
+  /** What has been written to and has then left in the result of a part. */
+  private readonly returned: Set<object> = new Set()
+  private running: number = 0
+  private shared: ReturnType<typeof shareTypedArrays> | undefined = undefined
 
   constructor({ kernelOf, pipeline }: Recipe, route: Route, payload: unknown, standIn?: StandIn) {
-    // A write made by `pipeline` itself counts too: helpers would repeat it on what it had already changed.
-    this.watches = [watchWrites(standIn === undefined ? payload : replaced(payload, standIn.place, null))]
+    this.snapshot = watch(payload)
     this.payload = standIn === undefined ? payload : replaced(payload, standIn.place, standIn.array)
     const plan = pipeline(this.payload) as Plan | undefined
     if (plan?.[PlanId] === undefined) throw route.defect("its pipeline must end in a step such as sum or toArray")
+    // Even if it is returned: helpers would repeat the write on what it had already changed.
+    if (writesTo(this.snapshot, undefined) !== "none") throw lostWrite(route)
     this.plan = plan
     this.kernel = kernelOf(plan)
     this.chunks = chunksOf(plan)
     this.standIn = standIn
-    if (plan.end.writes) this.watches.push(watchContainers(freezeDeeply(payload)))
-    else this.place = placeOf(this.payload, plan.source.data)
+    if (!plan.end.writes) this.place = placeOf(this.payload, plan.source.data)
   }
 
   /** The payload for helpers. */
   get sendable(): unknown {
-    if (this.shared === undefined) {
-      const shared = (this.shared = shareTypedArrays(this.payload))
-      this.watches.push(shared.changed)
-    }
-    return this.shared.payload
+    return (this.shared ??= shareTypedArrays(this.payload)).payload
   }
 
-  /** Whether something was written to a part of the payload that is this job's own copy. */
-  get lostWrite(): boolean {
-    return this.watches.some((changed) => changed?.())
+  /** Runs a part of the pipeline. It is a defect if that writes to this job's own copy of the payload in vain. */
+  guard(route: Route, run: () => Exit.Exit<unknown, unknown>): Exit.Exit<unknown, unknown> {
+    this.running++
+    const exit = run()
+    this.running--
+    if (Exit.isFailure(exit)) return exit
+    const changed = this.snapshot?.changed() ?? []
+    const result = changed.length === 0 ? undefined : partsOf(exit.value)
+    for (const part of changed) if (result!.has(part)) this.returned.add(part)
+    // A part that runs inside the join of another sees that one's writes, and not its result.
+    const isLost = this.running === 0 && (changed.some((part) => !this.returned.has(part)) || this.shared?.changed())
+    return isLost ? Exit.die(lostWrite(route)) : exit
   }
 
   /** The index of a chunk's first element. */

@@ -1,14 +1,19 @@
 /** The ends of a pipeline. Accumulators are plain data, because those of stolen chunks cross threads. */
-import type { TypedArray } from "../codec/format.ts"
-import type { End } from "./plan.ts"
+import type { TypedArray } from "../codec/binary.ts"
+import { checkAssociative, type Combine } from "./associativity.ts"
+import type { End, Fold } from "./plan.ts"
 
 export type TypedArrayType = new (length: number) => TypedArray
 type Compare = (a: any, b: any) => number
+
+const CHECKED_MERGES = 4
 
 const add = (a: number, b: number): number => a + b
 const zero = (): number => 0
 const nothing = (): undefined => undefined
 const concat = (left: Array<unknown>, right: Array<unknown>): Array<unknown> => left.concat(right)
+/** For accumulators that are costly to merge. */
+const fewChunks = (length: number): number => Math.max(128, length / 65_536)
 
 export const sum: End = { initial: zero, fold: (total: number, value: number) => total + value, combine: add }
 
@@ -23,6 +28,30 @@ export const reduce = (f: (a: any, b: any) => unknown, finish: (box: Array<unkno
   },
   combine: (left, right) => (left.length === 0 ? right : right.length === 0 ? left : [f(left[0], right[0])]),
   finish
+})
+
+/** `reduce` with a function of the user's, which is checked at the start of each chunk and wherever two meet. */
+export const checkedReduce = (initial: unknown, f: Combine): End => {
+  const checked = (left: unknown, right: unknown): unknown => {
+    checkAssociative("reduce", f, left, right, initial)
+    return f(left, right)
+  }
+  return {
+    ...reduce(checked, (box) => (box.length === 0 ? initial : checked(initial, box[0]))),
+    fold: (box: Array<unknown>, value) => {
+      if (box.length === 2) box[0] = f(box[0], value)
+      else if (box.length === 0) box.push(value)
+      else return [checked(box[0], value), true]
+      return box
+    }
+  }
+}
+
+export const fold = (make: () => unknown, step: Fold, merge: Combine): End => ({
+  initial: () => make(),
+  fold: step,
+  combine: merge,
+  chunks: fewChunks
 })
 
 export const forEach = (f: (value: any) => void): End => ({
@@ -52,22 +81,33 @@ export const groupBy = (
   value: (a: any) => unknown,
   merge: (a: any, b: any) => unknown
 ): End => {
+  // The first few merges of each chunk, and of each two that meet, are checked.
+  let unchecked = 0
   const put = (groups: Map<unknown, unknown>, name: unknown, item: unknown): Map<unknown, unknown> => {
     const before = groups.get(name)
-    return groups.set(name, before === undefined && !groups.has(name) ? item : merge(before, item))
+    if (before === undefined && !groups.has(name)) return groups.set(name, item)
+    if (unchecked > 0) {
+      unchecked--
+      checkAssociative("groupBy", merge, before, item)
+    }
+    return groups.set(name, merge(before, item))
   }
   return {
-    initial: () => new Map(),
+    initial: () => {
+      unchecked = CHECKED_MERGES
+      return new Map()
+    },
     fold: (groups, item) => {
       const name = key(item)
       if (typeof name === "object" && name !== null) throw new TypeError("groupBy needs keys that are not objects")
       return put(groups, name, value(item))
     },
     combine: (left, right: Map<unknown, unknown>) => {
+      unchecked = CHECKED_MERGES
       for (const [name, item] of right) put(left, name, item)
       return left
     },
-    chunks: (length) => Math.max(128, length / 65_536)
+    chunks: fewChunks
   }
 }
 

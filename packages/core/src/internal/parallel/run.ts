@@ -1,6 +1,5 @@
 /** How a thread begins a pipeline, what it sends to a thread that helps, and how that one begins its part. */
 import * as Exit from "effect/Exit"
-import { lostWrite } from "../forkjoin/guard.ts"
 import { dequeOf } from "../forkjoin/syncTask.ts"
 import type { Definition } from "../task.ts"
 import type { Activity } from "../worker/activity.ts"
@@ -70,30 +69,35 @@ export const pipelineBody = (pipeline: Recipe["pipeline"]): Pick<Definition<Acti
   const recipe: Recipe = { pipeline, kernelOf: makeKernels() }
   const dequeFor = dequeOf(compute, { isPart: true, pack })
 
-  const run = (share: Share, low: number, high: number): Outcome | Exit.Exit<never, unknown> => {
+  /** `finish` makes the value of the outcome. */
+  const run = (
+    share: Share,
+    low: number,
+    high: number,
+    finish: (outcome: Outcome) => unknown
+  ): Exit.Exit<unknown, unknown> => {
     const { activity, built } = share
-    const outcome = dequeFor(activity).run(activity, (cx) => cx.compute({ share, low, high })) as Outcome
-    return Exit.isExit(outcome) || !built.lostWrite ? outcome : Exit.die(lostWrite(activity.route))
+    const exit = built.guard(activity.route, () =>
+      dequeFor(activity).run(activity, (cx) => cx.compute({ share, low, high }))
+    )
+    return Exit.isFailure(exit) ? exit : Exit.succeed(finish(exit.value as Outcome))
   }
 
   return {
     start: (payload, activity) => {
       const built = new Built(recipe, activity.route, payload)
       remember(activity, built)
-      const outcome = run(new Share(built, activity, "owner"), 0, built.chunks)
-      if (Exit.isExit(outcome)) return outcome
-      const { value } = outcome as Done
-      return built.plan.end.finish === undefined ? value : built.plan.end.finish(value)
+      const { finish = (total) => total } = built.plan.end
+      return run(new Share(built, activity, "owner"), 0, built.chunks, (outcome) => finish((outcome as Done).value))
     },
     startPart: (part, activity) => {
       const [low, high, length] = part as Part
       const share = shareOf(recipe, activity, part as Part)
-      if (share === undefined) return { low, high, needsWhole: true } satisfies Undone
+      if (share === undefined) return Exit.succeed({ low, high, needsWhole: true } satisfies Undone)
       if (share.built.plan.source.length !== length) {
         throw activity.route.defect("its pipeline is not pure: another thread built one with a different length")
       }
-      const outcome = run(share, low, high)
-      return Exit.isExit(outcome) ? outcome : encoded(share, outcome)
+      return run(share, low, high, (outcome) => encoded(share, outcome))
     }
   }
 }

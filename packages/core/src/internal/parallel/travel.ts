@@ -1,6 +1,6 @@
 /** How a pipeline's payload reaches a helping thread without being copied whole for each of them. */
-import type { TypedArray } from "../codec/format.ts"
-import { isPrivateTypedArray, isSame } from "../forkjoin/guard.ts"
+import { bytesOf, isShared, typeOfView, viewOf } from "../codec/binary.ts"
+import { hasSameBytes } from "../forkjoin/snapshot.ts"
 
 const SHARE_ABOVE_BYTES = 1 << 14
 
@@ -23,19 +23,17 @@ export const placeOf = (payload: unknown, array: unknown): Place | undefined =>
 
 /** The payload with its large typed arrays moved to shared memory, once, and a test for a write to one of those. */
 export const shareTypedArrays = (original: unknown): { readonly payload: unknown; readonly changed: () => boolean } => {
-  const pairs: Array<readonly [TypedArray, TypedArray]> = []
+  const pairs: Array<readonly [ArrayBufferView, ArrayBufferView]> = []
   let payload = original
   for (const place of placesIn(original)) {
     const array = at(original, place)
-    if (!isPrivateTypedArray(array) || array.byteLength <= SHARE_ABOVE_BYTES) continue
-    const shared = new (array.constructor as new (buffer: ArrayBufferLike) => TypedArray)(
-      new SharedArrayBuffer(array.byteLength)
-    )
-    shared.set(array as never)
+    if (!ArrayBuffer.isView(array) || isShared(array.buffer) || array.byteLength <= SHARE_ABOVE_BYTES) continue
+    const shared = viewOf(typeOfView(array), new SharedArrayBuffer(array.byteLength), 0, array.byteLength)
+    bytesOf(shared).set(bytesOf(array))
     pairs.push([array, shared])
     payload = replaced(payload, place, shared)
   }
-  return { payload, changed: () => pairs.some(([array, shared]) => !isSame(array, shared)) }
+  return { payload, changed: () => pairs.some(([array, shared]) => !hasSameBytes(array, shared)) }
 }
 
 /**

@@ -8,6 +8,7 @@ import type { RunningTask } from "../currentTask.ts"
 import { type AnyFiber, isInterruptible } from "../fiber.ts"
 import type { Peers } from "../forkjoin/peers.ts"
 import { Ration } from "../forkjoin/policy.ts"
+import type { Snapshot } from "../forkjoin/snapshot.ts"
 import type { Route } from "../task.ts"
 import { load } from "../transport/atomics.ts"
 
@@ -63,6 +64,8 @@ export class Activity implements RunningTask {
   /** Keeps its forks from other threads for now, because copying them would cost more than running them. */
   holdsForks: boolean = false
   fiber: AnyFiber | undefined = undefined
+  /** The payload as it was stolen. */
+  snapshot: Snapshot | undefined = undefined
   private controller: AbortController | undefined = undefined
 
   constructor(station: Station, job: Job, route: Route, ref: number, outer?: Activity) {

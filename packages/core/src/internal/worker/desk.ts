@@ -6,6 +6,7 @@ import type { Memory } from "../codec/format.ts"
 import { CLONED, UNCHANGED } from "../codec/writer.ts"
 import { Cells } from "../forkjoin/cells.ts"
 import { Exchange, type Surroundings } from "../forkjoin/exchange.ts"
+import { judgeStolen, lostWrite, startStolen } from "../forkjoin/guard.ts"
 import type { Guest } from "../platform.ts"
 import { cannotCross, type Route } from "../task.ts"
 import { exchange, store } from "../transport/atomics.ts"
@@ -126,7 +127,7 @@ export class Desk implements Station, Surroundings {
     const start = (): unknown => {
       const [part, work] = this.cells.get(ref) as [boolean, unknown]
       isPart = part
-      return route.startFork(part, work, activity)
+      return startStolen(activity, part, work)
     }
     const exit = this.perform(activity, start, undefined, (later) => {
       close(this.reply(activity, later, isPart))
@@ -143,11 +144,10 @@ export class Desk implements Station, Surroundings {
     this.reporter.progress(job, amount, total)
   }
 
-  warn({ job, route }: Activity, problem: string): void {
+  warn({ job, route }: Activity, problem: string, remedy = "Use plain data, or declare a schema for it"): void {
     if (this.warned.has(route)) return
     this.warned.add(route)
-    const remedy = "so the job stays on one thread. Use plain data, or declare a schema for it"
-    this.reporter.log(job.entry, "Warn", route.defect(`${problem}, ${remedy}`).message)
+    this.reporter.log(job.entry, "Warn", route.defect(`${problem}, so the job stays on one thread. ${remedy}`).message)
   }
 
   private ended(activity: Activity, exit: Exit.Exit<unknown, unknown>): Exit.Exit<unknown, unknown> {
@@ -168,8 +168,14 @@ export class Desk implements Station, Surroundings {
   private reply(activity: Activity, exit: Exit.Exit<unknown, unknown>, isPart: boolean): number {
     const { failsFast, job, ref, route } = activity
     let cause: Cause.Cause<unknown>
+    const verdict = Exit.isSuccess(exit) && judgeStolen(activity, exit.value)
     if (Exit.isFailure(exit)) {
       cause = exit.cause
+    } else if (verdict === "fail") {
+      cause = Cause.die(lostWrite(route))
+    } else if (verdict === "rerun") {
+      this.warn(activity, "a fork writes to its payload", "Work on a copy, or in shared memory")
+      return Offers.RETURNED
     } else {
       try {
         const value = isPart ? exit.value : route.success.encodeFork(exit.value)

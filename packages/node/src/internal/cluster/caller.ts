@@ -60,7 +60,7 @@ export class Caller {
   prepare(route: Platform.Route, value: unknown, { key, priority }: WorkerPool.CallOptions = {}): Outcome {
     let payload: Uint8Array
     try {
-      payload = Protocol.withinLimit(serialize(route.payload.encode(value)))
+      payload = Protocol.encode(route.payload.encode(value))
     } catch (problem) {
       throw Platform.cannotCross(route, "payload", problem)
     }
@@ -89,7 +89,7 @@ export class Caller {
         payload,
         options,
         millisLeft: deadline?.remaining() ?? Infinity,
-        annotations: Platform.toPortable(fiber.getRef(References.CurrentLogAnnotations))
+        annotations: Protocol.encode(Platform.toPortable(fiber.getRef(References.CurrentLogAnnotations)))
       }
       return Effect.flatMap(this.deliver(id, serialize(request), delivery), (reply): Outcome => {
         if (reply === undefined) return this.unanswered(call, delivery)
@@ -98,8 +98,9 @@ export class Caller {
           this.counters[name as keyof Protocol.Counters] += count
         if (reply.type === "elsewhere") return Effect.fail(again)
         if (options.key === undefined && this.vacant.length < ENTITIES) this.vacant.push(id)
-        if (reply.type === "value") return Effect.succeed(route.success.decode(reply.value))
-        if (reply.type === "failure") return Effect.failCause(Platform.unpackCause(reply.cause, route))
+        if (reply.type === "value") return Effect.succeed(route.success.decode(Protocol.decode(reply.value)))
+        if (reply.type === "failure")
+          return Effect.failCause(Platform.unpackCause(Protocol.decode(reply.cause) as Platform.PackedCause, route))
         if (reply.type === "expired") return Effect.fail(this.engine.rejected("expired", deadline))
         return reply.type === "lost" ? this.lose(call, reply) : Effect.die(route.defect(reply.problem))
       })

@@ -1,6 +1,6 @@
 /** How a runner answers one request. */
 import { Deadline, Rejected, WorkerLost, type WorkerPool } from "@heddle/core"
-import { cannotCross, fromPortable, packCause, type Route } from "@heddle/core/Platform"
+import { cannotCross, packCause, type Route } from "@heddle/core/Platform"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import { deserialize, serialize } from "../serialize.ts"
@@ -11,13 +11,26 @@ type Handler = (request: Uint8Array, signature: Uint8Array) => Effect.Effect<Uin
 
 const elsewhere: Protocol.Answer = { type: "elsewhere" }
 
+const failure = (route: Route, cause: Cause.Cause<unknown>): Protocol.Answer => ({
+  type: "failure",
+  cause: Protocol.encode(packCause(cause, route, true))
+})
+
+const sendable = (route: Route, what: "result" | "error", answer: () => Protocol.Answer): Protocol.Answer => {
+  try {
+    return answer()
+  } catch (problem) {
+    return failure(route, Cause.die(cannotCross(route, what, problem)))
+  }
+}
+
 const answerOf = (route: Route, cause: Cause.Cause<unknown>): Protocol.Answer => {
   const error = Cause.squash(cause)
   // A task may have a pool of its own, whose errors are the task's.
   if (error instanceof Rejected && error.executor === route.pool) return elsewhere
   if (error instanceof WorkerLost && error.executor === route.pool)
     return { type: "lost", reason: error.reason, code: error.code, detail: error.detail }
-  return { type: "failure", cause: packCause(cause, route) }
+  return sendable(route, "error", () => failure(route, cause))
 }
 
 export const makeHandler = (
@@ -46,23 +59,16 @@ export const makeHandler = (
     if (fingerprint !== request.fingerprint)
       return refuse("the runner's schemas for it differ from the client's. Deploy the same task module to both")
     const call = Effect.suspend(() =>
-      run[route.name](route.payload.decode(deserialize(request.payload)), request.options)
+      run[route.name](route.payload.decode(Protocol.decode(request.payload)), request.options)
     ).pipe(
-      Effect.map((value): Protocol.Answer => ({ type: "value", value: route.success.encode(value) })),
+      Effect.map((value) =>
+        sendable(route, "result", () => ({ type: "value", value: Protocol.encode(route.success.encode(value)) }))
+      ),
       Effect.catchCause((cause) => failed(route, cause)),
-      Effect.annotateLogs(fromPortable(request.annotations) as Record<string, unknown>)
+      Effect.annotateLogs(Protocol.decode(request.annotations) as Record<string, unknown>)
     )
     if (request.millisLeft === Infinity) return call
     return Effect.orElseSucceed(Deadline.within(call, request.millisLeft), (): Protocol.Answer => ({ type: "expired" }))
-  }
-
-  const pack = (task: string, reply: Protocol.Reply): Uint8Array => {
-    try {
-      return Protocol.withinLimit(serialize(reply))
-    } catch (problem) {
-      const cause = packCause(Cause.die(cannotCross(served.get(task)!.route, "result", problem)))
-      return serialize({ type: "failure", cause, counters: reply.counters! } satisfies Protocol.Reply)
-    }
   }
 
   return Effect.fnUntraced(function* (bytes: Uint8Array, signature: Uint8Array) {
@@ -78,6 +84,6 @@ export const makeHandler = (
       restarts: restarts - before.restarts,
       recycled: recycled - before.recycled
     }
-    return pack(request.task, { ...answered, counters })
+    return serialize({ ...answered, counters } satisfies Protocol.Reply)
   })
 }

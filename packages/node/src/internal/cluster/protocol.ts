@@ -1,26 +1,27 @@
 import type { LossReason, WorkerPool } from "@heddle/core"
-import type { PackedCause, Portable } from "@heddle/core/Platform"
+import { fromBytes, toBytes } from "@heddle/core/Platform"
 import * as Entity from "effect/cluster/Entity"
 import * as Redacted from "effect/Redacted"
 import * as Rpc from "effect/rpc/Rpc"
 import * as Schema from "effect/Schema"
 import { createHmac, timingSafeEqual } from "node:crypto"
+import { makeRuntime } from "../runtime.ts"
 
 /** The most bytes of one payload or result. */
 export const MOST_BYTES = 64 * 2 ** 20
 
 /** Changes when `Request` or `Reply` does. */
-export const VERSION = 1
+export const VERSION = 2
 
 export interface Request {
   readonly version: number
   readonly task: string
   readonly fingerprint: string
-  /** Serialised by itself, at submission. */
+  /** Encoded at submission. */
   readonly payload: Uint8Array
   /** The time left until the deadline, because two machines' clocks do not agree. */
   readonly millisLeft: number
-  readonly annotations: Portable
+  readonly annotations: Uint8Array
   readonly options: Pick<WorkerPool.CallOptions, "key" | "priority">
 }
 
@@ -29,8 +30,8 @@ export type Counters = Pick<WorkerPool.WorkerStats, "steals" | "kills" | "restar
 export const noCounts: Counters = { steals: 0, kills: 0, restarts: 0, recycled: 0 }
 
 export type Answer =
-  | { readonly type: "value"; readonly value: unknown }
-  | { readonly type: "failure"; readonly cause: PackedCause }
+  | { readonly type: "value"; readonly value: Uint8Array }
+  | { readonly type: "failure"; readonly cause: Uint8Array }
   | { readonly type: "lost"; readonly reason: LossReason; readonly code: number | undefined; readonly detail: string }
   | { readonly type: "expired" }
   /** The runner is full or closing. */
@@ -56,7 +57,13 @@ export const isSigned = (secret: Secret, request: Uint8Array, signature: Uint8Ar
   return expected.length === signature.length && timingSafeEqual(expected, signature)
 }
 
-export const withinLimit = (bytes: Uint8Array): Uint8Array => {
+const runtime = makeRuntime()
+
+/** Whatever comes from the application goes through this, so that only its own bytes leave the machine. */
+export const encode = (value: unknown): Uint8Array => {
+  const bytes = toBytes(runtime, value)
   if (bytes.length <= MOST_BYTES) return bytes
   throw new RangeError(`it is ${bytes.length} bytes, and a cluster carries at most ${MOST_BYTES}`)
 }
+
+export const decode = (bytes: Uint8Array): unknown => fromBytes(runtime, bytes)

@@ -1,0 +1,64 @@
+/** Types that cross as a list of parts and are rebuilt on arrival. */
+
+export interface Extension<A = any> {
+  readonly name: string
+  /** Asked once for each prototype. */
+  readonly matches: (value: object) => boolean
+  /** Whether its parts can be replaced. They are then primitives, its own contents, or pairs of those. */
+  readonly mutable?: true
+  readonly toParts: (value: A) => ReadonlyArray<unknown>
+  readonly fromParts: (parts: Array<any>) => A
+}
+
+export const isExactly =
+  (type: { readonly prototype: unknown }) =>
+  (value: object): boolean =>
+    Object.getPrototypeOf(value) === type.prototype
+
+/** Unlike a prototype, the tag is the same in every realm. */
+const isTagged = (value: object, ...tags: ReadonlyArray<string>): boolean =>
+  tags.includes(Object.prototype.toString.call(value).slice(8, -1))
+
+const standard: ReadonlyArray<Extension> = [
+  {
+    name: "RegExp",
+    matches: (value) => isTagged(value, "RegExp") && value.constructor.name === "RegExp",
+    toParts: ({ flags, lastIndex, source }: RegExp) => [source, flags, lastIndex],
+    fromParts: ([source, flags, lastIndex]) => Object.assign(new RegExp(source, flags), { lastIndex })
+  },
+  {
+    name: "Boxed",
+    matches: (value) =>
+      isTagged(value, "String", "Number", "Boolean", "BigInt") && isTagged(value, value.constructor.name),
+    toParts: (boxed: object) => [boxed.valueOf()],
+    fromParts: ([primitive]) => Object(primitive)
+  },
+  {
+    name: "URL",
+    mutable: true,
+    matches: isExactly(URL),
+    toParts: (url: URL) => [url.href],
+    fromParts: ([href]) => new URL(href)
+  },
+  {
+    name: "URLSearchParams",
+    mutable: true,
+    matches: isExactly(URLSearchParams),
+    toParts: (parameters: URLSearchParams) => [parameters.toString()],
+    fromParts: ([query]) => new URLSearchParams(query)
+  },
+  {
+    name: "DOMException",
+    matches: isExactly(DOMException),
+    toParts: ({ message, name, stack }: DOMException) => [message, name, stack],
+    fromParts: ([message, name, stack]) =>
+      Object.defineProperty(new DOMException(message, name), "stack", { value: stack })
+  }
+]
+
+export const extensions: Map<string, Extension> = new Map(standard.map((extension) => [extension.name, extension]))
+
+/** Call it before any value is written. */
+export const addExtensions = (more: ReadonlyArray<Extension>): void => {
+  for (const extension of more) extensions.set(extension.name, extension)
+}

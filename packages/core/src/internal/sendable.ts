@@ -1,0 +1,89 @@
+/** Finds, in a type, what cannot cross without a schema. It looks eight levels deep; the rest is found at run time. */
+import type { Cause } from "effect/Cause"
+import type * as Causes from "effect/Cause"
+import type { Exit } from "effect/Exit"
+import type { MutableRef } from "effect/MutableRef"
+import type { Option } from "effect/Option"
+import type { Redacted } from "effect/Redacted"
+import type { Result } from "effect/Result"
+
+type Branded<Name extends string> = Name extends unknown ? { readonly [K in `~effect/${Name}`]: unknown } : never
+
+/** Has methods, and arrives with them. */
+type Whole =
+  | string
+  | number
+  | bigint
+  | boolean
+  | Date
+  | RegExp
+  | URL
+  | URLSearchParams
+  | ArrayBufferLike
+  | ArrayBufferView
+  | Pick<Blob, "size" | "type" | "arrayBuffer">
+  /** `WebAssembly.Memory`, and Node's `KeyObject` and `X509Certificate`. */
+  | { readonly buffer: ArrayBufferLike; readonly grow: unknown }
+  | { readonly type: string; readonly export: unknown; readonly toCryptoKey: unknown }
+  | { readonly fingerprint256: string }
+  | Branded<
+      "Duration" | "DateTime" | "DateTime/TimeZone" | "BigDecimal" | "Rational" | "Cron" | "SemVer" | "SemVerRange"
+    >
+  | Causes.NoSuchElementError
+  | Causes.TimeoutError
+  | Causes.IllegalArgumentError
+  | Causes.ExceededCapacityError
+  | Causes.UnknownError
+
+type Collection =
+  | ReadonlyArray<unknown>
+  | ReadonlyMap<unknown, unknown>
+  | ReadonlySet<unknown>
+  | Branded<"Chunk" | "HashMap" | "HashSet" | "MutableHashMap" | "MutableHashSet" | "Trie" | "Graph">
+
+type PartsOf<T> = T extends Collection & Iterable<infer Item>
+  ? Item
+  : T extends Option<infer A>
+    ? T extends { readonly value: unknown }
+      ? A
+      : never
+    : T extends Result<unknown, unknown>
+      ? T[keyof T & ("success" | "failure")]
+      : T extends Exit<unknown, unknown> | Cause<unknown> | Causes.Reason<unknown>
+        ? T[keyof T & ("value" | "cause" | "reasons" | "error")]
+        : T extends Redacted<infer A> | MutableRef<infer A>
+          ? A
+          : T[Exclude<keyof T, symbol>]
+
+/** `true` if `T` may hold a function, and so also if it is an instance with methods; otherwise `never`. */
+type HoldsFunction<T, Depth extends string = ""> = unknown extends T
+  ? never
+  : T extends Whole
+    ? never
+    : T extends Function
+      ? true
+      : Depth extends "........"
+        ? never
+        : T extends object
+          ? HoldsFunction<PartsOf<T>, `${Depth}.`>
+          : never
+
+/**
+ * No keys if `T` can cross, and otherwise all of them. While `T` is a type parameter, TypeScript passes over a branch
+ * that is `any`, so a generic function that makes a task still compiles.
+ */
+type Faulty<T> = [HoldsFunction<T>] extends [never] ? never : any
+
+type Sendable<T, What extends string> = NoInfer<{
+  readonly [
+    _ in Faulty<T>
+  ]: `The ${What} holds a function or an instance with methods. Use plain data, or declare a schema`
+}>
+
+/** Asks nothing more of a task's options, unless `P` cannot cross as it is. */
+export type SendablePayload<P> = { readonly payload: object } | Sendable<P, "payload">
+
+export type SendableInput<I> = { readonly input: object } | Sendable<I, "input">
+
+/** For the options of a task that has no `success` schema. */
+export type SendableResult<A> = Sendable<A, "result">

@@ -1,0 +1,74 @@
+import { expect, layer } from "@effect/vitest"
+import { WorkerPool } from "@heddle/core"
+import { NodeWorkerPool } from "@heddle/node"
+import { Effect, Layer, Option, References } from "effect"
+import { words } from "./fixtures/meeting.ts"
+import tasks from "./fixtures/writes.ts"
+import { defectOf } from "./pool.ts"
+
+class Pool extends WorkerPool.Service()("Pool", tasks) {}
+
+const pools = {
+  "one thread": NodeWorkerPool.layer(Pool, { size: 1 }),
+  "two threads": NodeWorkerPool.layer(Pool, { size: 2, forceHandoffs: true }),
+  "an inline pool": WorkerPool.layerInline(Pool)
+}
+
+const rowsOf = (fields) => Array.from({ length: 64 }, () => ({ a: { b: { c: Option.some({ ...fields }) } } }))
+const [rows, scored] = [rowsOf({}), rowsOf({ score: 1 })]
+
+for (const [name, pool] of Object.entries(pools)) {
+  const quiet = Layer.succeed(References.MinimumLogLevel, "Error")
+  layer(Layer.provideMerge(pool, quiet), { excludeTestServices: true })(`on ${name}`, (it) => {
+    const test = (title, body) => it.effect(title, () => Pool.use((handle) => Effect.gen(() => body(handle))))
+
+    test("writes deep in a payload all arrive if it is returned", function* ({ run, stats }) {
+      const before = yield* stats
+      expect(yield* run.scoreRows({ rows, returnsThem: true })).toEqual(scored)
+      expect((yield* stats).steals > before.steals).toBe(name !== "one thread")
+      expect(yield* run.scoreInPipeline({ rows, end: "toArray" })).toEqual(scored)
+    })
+
+    test("and are a defect if it is not", function* ({ run }) {
+      for (const call of [run.scoreRows({ rows }), run.scoreInPipeline({ rows, end: "count" })]) {
+        expect((yield* defectOf(call)).message).toMatch(/not in shared memory/)
+      }
+    })
+
+    test("a stolen Effect, which cannot be run again, may not write to its payload", function* ({ run }) {
+      const call = run.scoreRowsEffect({ rows })
+      if (name === "one thread") expect(yield* call).toEqual(scored)
+      else expect((yield* defectOf(call)).message).toMatch(/not in shared memory/)
+    })
+
+    test("a function that is not associative is refused, at any length", function* ({ run }) {
+      for (const to of [2, 5, 100_000]) {
+        for (const wrong of ["squares", "count", "hash", "bigints", "text", "groups"]) {
+          expect((yield* defectOf(run.reduce({ name: wrong, to }))).message, `${wrong} ${to}`).toMatch(
+            /not associative.*use fold/
+          )
+        }
+      }
+    })
+
+    test("rounding and overflow are not taken for that", function* ({ run }) {
+      for (const right of ["floats", "product", "last"])
+        expect(yield* run.reduce({ name: right, to: 5000 })).toBeTypeOf("number")
+    })
+
+    test("fold adds elements to an accumulator, in order", function* ({ run }) {
+      expect(yield* run.reduce({ name: "fold", to: 5 })).toBe(55)
+      expect(yield* run.reduce({ name: "fold", to: 0 })).toBe(0)
+      expect(yield* run.reduce({ name: "foldInPlace", to: 3000 })).toEqual(
+        Array.from({ length: 3000 }, (_, i) => i + 1)
+      )
+    })
+
+    test("a fork and its join can be retried", function* ({ run }) {
+      for (const how of ["flatMap", "nested"]) {
+        const runs = words()
+        expect([yield* run.retry({ how, runs }), runs[0]]).toEqual(["done", 3])
+      }
+    })
+  })
+}
