@@ -66,6 +66,8 @@ export const RESERVED = 6
 export const ATTENTION = LINE
 /** Counts the times that the worker has been woken. It sleeps on this word. */
 export const BELL = LINE + 1
+/** The weight of the worker's reports that the host has dealt with. It wraps. */
+export const RECEIPTED = LINE + 2
 
 export const CONDEMNED = -1
 

@@ -25,6 +25,10 @@ export const START_FAILED = 11
 export const RETIRING = 12
 export const BROADCAST_STARTED = 13
 export const BROADCAST_ENDED = 14
+/** Asks the host to say when it has dealt with the reports before this. */
+export const RECEIPT_WANTED = 15
+/** How many reports of a cancelled job were left out. */
+export const DROPPED = 16
 
 export const logLevels: ReadonlyArray<LogLevel.LogLevel> = [
   "Info",
