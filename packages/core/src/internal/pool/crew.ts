@@ -143,7 +143,7 @@ export class Crew implements Recipients {
     while (this.takenSeats.has(seat)) seat++
     try {
       if (seat === L.SEATS) throw new Error("too many of the pool's threads are stuck")
-      const events = { mail: () => this.employer.mail(), ended: this.onEnded }
+      const events = { mail: () => this.employer.mail(), ended: this.onEnded, broken: this.kill.bind(this) }
       const init = this.employer.initFor(seat, L.SHARED_LANES + index)
       position.worker = new Worker(this.host, this.words, init, events)
     } catch (cause) {
