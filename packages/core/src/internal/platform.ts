@@ -34,8 +34,17 @@ export interface StopOrder {
   readonly shield: number
 }
 
+/** Sets the word `at` of such a board to `weight`, and rings the worker's bell. */
+export interface Receipt {
+  readonly at: number
+  readonly weight: number
+  readonly bell: number
+}
+
 export interface LinkEvents {
   readonly message: (message: unknown) => void
+  /** A message from the worker could not be read. No later one is delivered, so the worker must be killed. */
+  readonly broken: (loss: Loss) => void
   /** The worker has ended, and every message that it sent has been delivered. */
   readonly ended: (loss: Loss) => void
   /** Answers a `StopOrder`: whether the job is in an uninterruptible region. */
@@ -46,9 +55,10 @@ export interface LinkEvents {
 export interface Link {
   /** Throws if the message cannot cross. */
   readonly post: (message: unknown, transfer?: ReadonlyArray<Transferable>) => void
-  /** Delivers, now, one message that has been sent and not yet delivered. */
-  readonly receive: () => void
+  /** Delivers, now, one message that has been sent and not yet delivered. Returns false if it cannot. */
+  readonly receive: () => boolean
   readonly stopJob?: (order: StopOrder) => void
+  readonly sendReceipt?: (receipt: Receipt) => void
   readonly kill: () => void
 }
 
@@ -61,6 +71,8 @@ export interface Host extends Runtime {
   readonly timer: (millis: number, task: () => void) => () => void
   readonly keepAlive: (needed: boolean) => void
   readonly write: (stream: 1 | 2, bytes: Uint8Array) => void
+  /** How many bytes standard output and error hold, because their readers have not yet taken them. */
+  readonly unwritten: () => number
   /** Starts a worker that imports the task module and passes its `Guest` and `init` to the task set. */
   readonly spawn: (init: unknown, events: LinkEvents) => Link
 }
@@ -81,10 +93,15 @@ export interface Guest extends Runtime {
   readonly onOutput: (listener: (stream: 1 | 2, bytes: Uint8Array) => void) => void
   /** Marks the timers and promises made from here on as belonging to `owner`. */
   readonly markOwner: (owner: number) => void
+  /** Whom the running code belongs to. */
+  readonly owner: () => number | undefined
+  /** Runs a task for the latest owner, in an async context that no other task has changed or will see. */
+  readonly isolate: <A>(task: () => A) => A
   /** The listener gets uncaught errors and their owner. It returns false to let the worker crash. */
   readonly onUncaught: (listener: (error: unknown, owner: number | undefined) => boolean) => void
-  /** Gives the board to whatever carries out `StopOrder`s. */
+  /** Gives the board to whatever carries out `StopOrder`s and `Receipt`s. */
   readonly exposeBoard: (buffer: SharedArrayBuffer) => void
+  /** The bytes of the worker's heap, and of the buffers that it holds outside that. */
   readonly heapUsed: () => number
   readonly exit: () => void
 }

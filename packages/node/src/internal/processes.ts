@@ -1,13 +1,18 @@
-import type { Host, Loss } from "@heddle/core/Platform"
+import type { Host, Loss, Receipt, StopOrder } from "@heddle/core/Platform"
 import { spawn } from "node:child_process"
 import type { Socket } from "node:net"
-import { type Boot, isFatal, processSource } from "./bootstrap.ts"
+import { type Boot, isFatal } from "./bootstrap.ts"
+import { processSource } from "./processBootstrap.ts"
 import { deserialize, frame, serialize, unframe } from "./serialize.ts"
-import { environmentWith, exited, outOfMemory, type SpawnSettings } from "./spawn.ts"
+import { environmentWith, exited, outOfMemory, type SpawnSettings, unreadable } from "./spawn.ts"
+import { hostTerminals } from "./terminal.ts"
 
-const isForHostOnly = /^(-(e|p|pe)$|--(eval|print|input-type|inspect|debug-port|watch|test))/
+const isForHostOnly = /^(-(e|i|p|pe)$|--(eval|print|input-type|interactive|env-file|inspect|debug-port|watch|test))/
 
-/** This process's Node options, less those that would make a child run the application or claim its debugger port. */
+/**
+ * This process's Node options, less those that would make a child run the application, claim its debugger port, or
+ * read again an environment that it is given.
+ */
 const inheritedOptions = (): Array<string> => {
   let dropping = false
   // A word with no dash is the value of the option before it. Left alone, it would be run as a script.
@@ -17,11 +22,13 @@ const inheritedOptions = (): Array<string> => {
 export const spawnProcess =
   (url: string, { env, execArgv = inheritedOptions(), maxHeapMb }: SpawnSettings): Host["spawn"] =>
   (init, events) => {
-    const boot = serialize({ url, init } satisfies Boot)
+    const boot = serialize({ url, init, terminals: hostTerminals() } satisfies Boot)
     const limit = maxHeapMb === undefined ? [] : [`--max-old-space-size=${maxHeapMb}`]
-    const child = spawn(process.execPath, [...execArgv, ...limit, "--eval", processSource()], {
+    // The program comes through standard input, because the task's own threads and processes would inherit an option.
+    const child = spawn(process.execPath, [...execArgv, ...limit, "-"], {
       env: environmentWith(env),
-      stdio: ["ignore", "inherit", "pipe", "pipe", "pipe", "pipe"]
+      // On Windows, a pipe that is read and written at once must be overlapped.
+      stdio: ["pipe", "inherit", "pipe", "pipe", "overlapped", "pipe"]
     })
     // A write to a process that has just died fails, and its end is reported below.
     const ignore = (): void => {}
@@ -29,27 +36,40 @@ export const spawnProcess =
       child.on("error", ignore)
       throw new Error("the system refused to start a process; check its limits on processes and open files")
     }
-    const pipes = child.stdio.slice(2) as Array<Socket>
-    const [stderr, orders, watchdog, mail] = pipes
+    const pipes = child.stdio.filter((pipe) => pipe !== null) as Array<Socket>
+    const [program, stderr, orders, watchdog, mail] = pipes
     let loss: Loss | undefined
     let heapWasFull = false
+    let broken = false
 
     const deliver = (bytes: Uint8Array): void => {
-      const message = deserialize(bytes)
+      if (broken) return
+      let message: unknown
+      try {
+        message = deserialize(bytes)
+      } catch (cause) {
+        broken = true
+        return events.broken(unreadable(cause))
+      }
       if (isFatal(message)) loss = { reason: "crash", detail: message.fatal, cause: message.cause }
       else events.message(message)
     }
     mail.on("data", unframe(deliver))
     stderr.on("data", (bytes: Buffer) => {
       heapWasFull ||= bytes.includes("heap out of memory")
-      process.stderr.write(bytes)
+      // Native code and the task's own children write here, and they too must wait for a slow reader.
+      const hasRoom = process.stderr.write(bytes, () => stderr.resume())
+      if (!hasRoom && child.exitCode === null && child.signalCode === null) stderr.pause()
     })
     watchdog.on("data", (answers: Buffer) => events.shielded(answers.toString().endsWith("1")))
     child.on("error", (cause) => (loss ??= { reason: "crash", detail: `its process failed: ${cause.message}`, cause }))
     // A process of the task's own may have inherited the pipes, which would keep "close" from ever coming.
     const closePipes = (): void => pipes.forEach((pipe) => pipe.destroy())
     // The event loop reads what is left in them between a timer and an immediate.
-    child.on("exit", () => setTimeout(() => setImmediate(closePipes), 100).unref())
+    child.on("exit", () => {
+      stderr.resume()
+      setTimeout(() => setImmediate(closePipes), 100).unref()
+    })
     child.on("close", (code, signal) => {
       const signalled: Loss = heapWasFull
         ? outOfMemory
@@ -58,11 +78,14 @@ export const spawnProcess =
     })
     for (const pipe of pipes) pipe.on("error", ignore).unref()
     child.unref()
+    program.end(processSource(execArgv))
     orders.write(frame(boot))
+    const tellWatchdog = (order: StopOrder | Receipt): void => void watchdog.write(`${JSON.stringify(order)}\n`)
     return {
       post: (message) => void orders.write(frame(serialize(message))),
-      receive: ignore,
-      stopJob: (order) => void watchdog.write(`${JSON.stringify(order)}\n`),
+      receive: () => false,
+      stopJob: tellWatchdog,
+      sendReceipt: tellWatchdog,
       kill: () => void child.kill("SIGKILL")
     }
   }

@@ -19,3 +19,9 @@ export const outOfMemory: Loss = {
 }
 
 export const exited = (code: number): Loss => ({ reason: "exit", code, detail: `its worker exited with code ${code}` })
+
+export const unreadable = (cause: unknown): Loss => ({
+  reason: "crash",
+  detail: `a message from its worker could not be read (${String(cause)}). Send plainer or less deeply nested data`,
+  cause
+})

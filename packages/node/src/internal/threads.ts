@@ -1,7 +1,9 @@
 import type { Host, Loss } from "@heddle/core/Platform"
 import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_threads"
-import { isFatal, threadSource } from "./bootstrap.ts"
-import { environmentWith, exited, outOfMemory, type SpawnSettings } from "./spawn.ts"
+import { type Boot, isFatal } from "./bootstrap.ts"
+import { environmentWith, exited, outOfMemory, type SpawnSettings, unreadable } from "./spawn.ts"
+import { hostTerminals } from "./terminal.ts"
+import { type ThreadData, threadSource } from "./threadBootstrap.ts"
 
 /**
  * Node gives a thread at its heap limit 16 MB more in which to end, and aborts the whole process if that is not enough.
@@ -17,10 +19,15 @@ export const spawnThread =
   (url: string, { env, execArgv, maxHeapMb }: SpawnSettings): Host["spawn"] =>
   (init, events) => {
     const { port1: port, port2: theirs } = new MessageChannel()
+    // Not as `workerData`: a thread that cannot read that neither starts nor ends.
+    port.postMessage({ url, init, terminals: hostTerminals() } satisfies Boot)
+    const environment = environmentWith(env)
+    const inheritsEnvFile = execArgv === undefined && process.execArgv.some((word) => word.startsWith("--env-file"))
+    const variables = inheritsEnvFile ? Object.keys(environment) : undefined
     const thread = new Worker(threadProgram(), {
-      workerData: { url, init, port: theirs },
+      workerData: { port: theirs, variables } satisfies ThreadData,
       transferList: [theirs],
-      env: environmentWith(env),
+      env: environment,
       execArgv: execArgv && [...execArgv],
       resourceLimits:
         maxHeapMb === undefined
@@ -28,16 +35,27 @@ export const spawnThread =
           : { maxOldGenerationSizeMb: maxHeapMb, maxYoungGenerationSizeMb: YOUNG_GENERATION_MB }
     })
     let loss: Loss | undefined
+    let broken = false
+    const breakOff = (cause: unknown): void => {
+      broken = true
+      events.broken(unreadable(cause))
+    }
     const deliver = (message: unknown): void => {
+      if (broken) return
       if (isFatal(message)) loss = { reason: "crash", detail: message.fatal, cause: message.cause }
       else events.message(message)
     }
     const receive = (): boolean => {
-      const next = receiveMessageOnPort(port)
+      let next: { readonly message: unknown } | undefined
+      try {
+        if (!broken) next = receiveMessageOnPort(port)
+      } catch (cause) {
+        breakOff(cause)
+      }
       if (next !== undefined) deliver(next.message)
       return next !== undefined
     }
-    port.on("message", deliver).unref()
+    port.on("message", deliver).on("messageerror", breakOff).unref()
     thread.on("error", (cause: NodeJS.ErrnoException) => {
       const crash: Loss = { reason: "crash", detail: `its worker crashed with ${String(cause)}`, cause }
       loss ??= cause?.code === "ERR_WORKER_OUT_OF_MEMORY" ? outOfMemory : crash

@@ -106,9 +106,19 @@ export class Mailroom {
       case P.PROGRESS:
         return call?.progress(news[0], news[1])
       case P.TELEMETRY:
-        return replay(news as Telemetry, worker.spans, call?.context ?? this.engine.context)
+        return worker.receipts.watch(() =>
+          replay(news as Telemetry, worker.spans, call?.context ?? this.engine.context)
+        )
       case P.OUTPUT:
-        return host.write(news[0], news[1])
+        return worker.receipts.watch(() => host.write(news[0], news[1]))
+      case P.RECEIPT_WANTED:
+        return worker.receipts.request(news, worker.inbox.entry)
+      case P.DROPPED:
+        return this.engine.log(
+          "Warn",
+          `task "${call?.route.name}" went on writing after it was cancelled, faster than the host could keep up, so ` +
+            `${news} of its lines, spans or metric updates were dropped. Call cx.checkpoint() in its long loops`
+        )
       case P.READY:
         return crew.onReady(worker)
       case P.START_FAILED:

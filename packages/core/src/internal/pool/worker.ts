@@ -4,7 +4,10 @@ import { load, store } from "../transport/atomics.ts"
 import { Idler } from "../transport/idle.ts"
 import * as L from "../transport/layout.ts"
 import { Inbox, type Letter } from "../transport/mail.ts"
+import { isLive } from "../transport/offers.ts"
 import type { Command, Init } from "../transport/protocol.ts"
+import { giveReceipt } from "../transport/quota.ts"
+import { Receipts } from "./receipts.ts"
 
 /** `stuck` is killed but not yet ended; the pool has already gone on without it. */
 export type Phase = "starting" | "ready" | "retiring" | "stuck" | "ended"
@@ -14,6 +17,7 @@ const NEWS_MILLIS = 20
 
 export interface WorkerEvents {
   readonly mail: () => void
+  readonly broken: (worker: Worker, loss: Loss) => void
   readonly ended: (worker: Worker, loss: Loss) => void
 }
 
@@ -24,6 +28,7 @@ export class Worker {
   readonly position: number
   readonly inbox: Inbox
   readonly link: Link
+  readonly receipts: Receipts
   /** Claims jobs on behalf of a process. */
   readonly proxy: Idler | undefined
   readonly spans: Map<string, Tracer.Span> = new Map()
@@ -55,6 +60,7 @@ export class Worker {
     this.seat = init.seat
     this.position = init.lane - L.SHARED_LANES
     this.inbox = new Inbox(host, !host.isolated, () => this.link.receive())
+    this.receipts = new Receipts(host, this)
     this.proxy = host.isolated ? new Idler(words, init.seat, init.lane, host.now) : undefined
     store(words, L.SEATS_USED, Math.max(words[L.SEATS_USED], init.seat + 1))
     store(words, L.seatAt(init.seat) + L.BELL, L.COUNTER_ORIGIN)
@@ -64,6 +70,7 @@ export class Worker {
         this.inbox.deliver(letter as Letter)
         events.mail()
       },
+      broken: (loss) => events.broken(this, loss),
       ended: (loss) => events.ended(this, this.verdict ?? loss),
       shielded: (shielded) => store(words, L.seatAt(init.seat) + L.SHIELD, shielded ? 1 : 0)
     })
@@ -80,12 +87,23 @@ export class Worker {
     store(this.words, L.seatAt(this.seat) + L.JOB, entry)
   }
 
+  get isStopping(): boolean {
+    const { job } = this
+    return job !== 0 && !isLive(this.words, job)
+  }
+
   get isGone(): boolean {
     return this.phase === "stuck" || this.phase === "ended"
   }
 
   send(command: Command, transfer?: ReadonlyArray<Transferable>): void {
     this.link.post(command, transfer)
+  }
+
+  giveReceipt(weight: number): void {
+    const seat = L.seatAt(this.seat)
+    if (this.link.sendReceipt === undefined) giveReceipt(this.words, this.seat, weight)
+    else this.link.sendReceipt({ at: seat + L.RECEIPTED, weight, bell: seat + L.BELL })
   }
 
   /** A worker has one timer, for whatever its phase is waiting for. */

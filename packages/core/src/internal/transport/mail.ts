@@ -120,10 +120,12 @@ export class Inbox implements Header {
   private released: number = 0
   private letters: Array<Letter> = []
   private lettersRead: number = 0
-  private readonly receive: () => void
+  /** A letter has been lost. What follows it is never read, because it may depend on what the letter said. */
+  private severed: boolean = false
+  private readonly receive: () => boolean
 
-  /** `receive` must pass a message that is still on its way to `deliver`. */
-  constructor(runtime: Runtime, shared: boolean, receive: () => void) {
+  /** `receive` must pass a message that is still on its way to `deliver`, or return false if it has been lost. */
+  constructor(runtime: Runtime, shared: boolean, receive: () => boolean) {
     this.values = new Reader(runtime)
     this.receive = receive
     if (!shared) return
@@ -140,18 +142,18 @@ export class Inbox implements Header {
   /** Looks for new mail. `next` gives only what had been written by then, so a pass over it always ends. */
   hasMail(): boolean {
     if (this.ring !== undefined) this.written = load(this.ring.words, WRITTEN)
-    return this.read !== this.written || this.letters.length > 0
+    return (this.read !== this.written || this.letters.length > 0) && !this.severed
   }
 
   next(): boolean {
     const expected = (this.sequence + 1) | 0
     if (((this.read - this.released) | 0) > RELEASE_BYTES) store(this.ring!.words, READ, (this.released = this.read))
-    for (;;) {
+    while (!this.severed) {
       if (this.read !== this.written && this.openRecord(expected)) return true
       const letter = this.letters[this.lettersRead]
       if (letter?.sequence === expected) return this.openLetter(letter)
       if (letter !== undefined) this.hasMail()
-      else if (this.read !== this.written) this.receive()
+      else if (this.read !== this.written) this.severed = !this.receive()
       else break
     }
     this.values.close()

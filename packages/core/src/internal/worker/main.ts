@@ -27,8 +27,9 @@ export const serve = (
 ): void => {
   const buffer = init.board ?? new SharedArrayBuffer(ARENA_OFFSET)
   const board = new Memory(guest, buffer)
+  guest.exposeBoard(buffer)
   const outbox = new Outbox(guest, init.mailbox, board.words)
-  const reporter = new Reporter(guest, outbox)
+  const reporter = new Reporter(guest, outbox, board.words, init.seat)
   const routes = routesOf(init.pool, tasks)
   const services = reporter.services.pipe(
     Context.add(InitialData, init.data),
@@ -54,7 +55,6 @@ export const serve = (
         "Export the same TaskSet as its default, and rebuild it if it is a bundle."
     )
   }
-  guest.exposeBoard(buffer)
   run(Layer.buildWithScope(layer, scope)).addObserver((built) => {
     if (Exit.isFailure(built))
       return giveUp(`its Layer failed: ${Cause.pretty(built.cause)}`, Cause.squash(built.cause))

@@ -65,7 +65,8 @@ export type Telemetry =
       readonly updates: ReadonlyArray<readonly [MetricSeries, ReadonlyArray<unknown>]>
     }
 
-type Send = (entry: number, telemetry: Telemetry) => void
+/** Returns false if the record was dropped, which happens only to those of a cancelled job. */
+type Send = (entry: number, telemetry: Telemetry) => boolean
 
 const entryOf = (fiber: AnyFiber | undefined): number =>
   (fiber?.getRef(CurrentTask) as Activity | undefined)?.job?.entry ?? 0
@@ -74,13 +75,14 @@ const idsOf = ({ sampled, spanId, traceId }: Tracer.AnySpan): SpanIds => ({ trac
 
 class SentSpan extends Tracer.NativeSpan {
   private readonly send: Send
+  private readonly isKnownToHost: boolean
 
   constructor(options: Parameters<Tracer.Tracer["span"]>[0], send: Send) {
     super(options)
     this.send = send
     const { kind, name, root, sampled, startTime } = options
     const parent = Option.getOrUndefined(Option.map(options.parent, idsOf))
-    send(entryOf(Fiber.getCurrent()), {
+    this.isKnownToHost = send(entryOf(Fiber.getCurrent()), {
       type: "spanStart",
       spanId: this.spanId,
       name,
@@ -95,9 +97,11 @@ class SentSpan extends Tracer.NativeSpan {
   override end(endTime: bigint, exit: Exit.Exit<unknown, unknown>): void {
     if (this.status._tag === "Ended") return
     super.end(endTime, exit)
+    if (!this.isKnownToHost) return
     const links = this.links.map((link) => ({ span: idsOf(link.span), attributes: link.attributes }))
     const content = toPortable([this.attributes, this.events, links])
     const cause = exit._tag === "Failure" ? packCause(exit.cause) : undefined
+    // Under no job, so that it is never dropped and the host never keeps the span open.
     this.send(0, { type: "spanEnd", spanId: this.spanId, endTime, content, cause })
   }
 }

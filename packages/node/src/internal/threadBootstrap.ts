@@ -1,0 +1,56 @@
+/** What a worker thread runs. It is sent as source text, under the rules of `bootstrap.ts`. */
+import type { MessagePort } from "node:worker_threads"
+import { type Boot, type Channel, type Start, startSource } from "./bootstrap.ts"
+
+export interface ThreadData {
+  readonly port: MessagePort
+  /** The only variables that it should have, if Node may have put back others from the host's `--env-file`. */
+  readonly variables: ReadonlyArray<string> | undefined
+}
+
+function startThread(run: Start): void {
+  const { BroadcastChannel, receiveMessageOnPort, workerData } = process.getBuiltinModule("node:worker_threads")
+  const { port, variables }: ThreadData = workerData
+  for (const name of Object.keys(process.env)) if (variables?.includes(name) === false) delete process.env[name]
+  // A start that waits for something unreferenced would otherwise end the thread, with code 0 and no explanation.
+  port.ref()
+  const channel: Channel = {
+    post(message, transfer) {
+      port.postMessage(message, transfer as [])
+    },
+    onMessage(listener) {
+      port.on("message", listener)
+    },
+    peers(pool, seat, listener) {
+      const own = new BroadcastChannel(`${pool}/${seat}`)
+      own.addEventListener("message", (event) => listener((event as MessageEvent).data))
+      own.addEventListener("messageerror", (event) => unreadable((event as MessageEvent).data))
+      return {
+        send(to, message) {
+          // A channel that stayed open would also receive what others send to that seat.
+          const other = new BroadcastChannel(`${pool}/${to}`)
+          try {
+            other.postMessage(message)
+          } finally {
+            other.close()
+          }
+        },
+        receive() {
+          try {
+            for (let next; (next = receiveMessageOnPort(own as unknown as MessagePort));) listener(next.message)
+          } catch (cause) {
+            unreadable(cause)
+          }
+        }
+      }
+    },
+    exposeBoard() {},
+    exit() {
+      process.exit()
+    }
+  }
+  const unreadable = run(channel, () => receiveMessageOnPort(port)!.message as Boot)
+  port.on("messageerror", unreadable)
+}
+
+export const threadSource = (): string => `(${startThread})(${startSource()})`
