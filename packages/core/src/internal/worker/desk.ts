@@ -100,7 +100,8 @@ export class Desk implements Station, Surroundings {
     done: Done
   ): Exit.Exit<unknown, unknown> | undefined {
     this.activities.push(activity)
-    const exit = this.runtime.perform(activity, start, input, (later) => done(this.ended(activity, later)))
+    const resume: Done = (later) => done(this.ended(activity, later))
+    const exit = this.guest.isolate(() => this.runtime.perform(activity, start, input, resume))
     return exit && this.ended(activity, exit)
   }
 
