@@ -22,6 +22,7 @@ import { type Tally, tally } from "../progress.ts"
 import { cannotCross, InitialData, type Route, routesOf } from "../task.ts"
 import { WANTS_PROGRESS } from "../transport/layout.ts"
 import { Activity, Job, type Station } from "../worker/activity.ts"
+import { isolate } from "./isolate.ts"
 import { InlinePeers } from "./peers.ts"
 import { Turns } from "./turns.ts"
 
@@ -88,6 +89,7 @@ export const inlineBackend = (
         return activity
           .asEffect(() => start(activity))
           .pipe(
+            isolate,
             Effect.provideContext(services),
             Effect.catchCause((cause) =>
               activity.halted && activity.failure === undefined && deadline?.remaining() === 0
