@@ -6,7 +6,7 @@
 import type { Guest, Runtime } from "@heddle/core/Platform"
 import { type Contexts, makeContexts } from "./contexts.ts"
 import { makeRuntime } from "./runtime.ts"
-import { mimicTerminals, type Terminals } from "./terminal.ts"
+import { mimicTerminals, type Resize, type Terminals } from "./terminal.ts"
 
 /** What a thread or a process adds to a Guest. */
 export type Channel = Pick<Guest, "post" | "onMessage" | "peers" | "exposeBoard" | "exit">
@@ -46,7 +46,15 @@ function start(channel: Channel, readBoot: () => Boot, load: Load, parts: Parts)
       channel.exit()
     }
   }
+  const { onMessage } = channel
   const guest: Guest = Object.assign(channel, parts.runtime, parts.contexts, {
+    onMessage(listener: (message: unknown) => void) {
+      onMessage((message) => {
+        const { terminals } = message as Partial<Resize>
+        if (terminals === undefined) listener(message)
+        else resize(terminals)
+      })
+    },
     // Node's own routes hold output back until the worker's event loop turns, and lose it if the worker ends first.
     onOutput(listener: Parameters<Guest["onOutput"]>[0]) {
       for (const stream of [1, 2] as const) {
@@ -78,7 +86,7 @@ function start(channel: Channel, readBoot: () => Boot, load: Load, parts: Parts)
     last.words(`its worker could not read its initialData or a broadcast (${String(cause)}). Send plainer data`, cause)
     return () => {}
   }
-  parts.mimicTerminals(boot.terminals)
+  const resize = parts.mimicTerminals(boot.terminals)
   load(boot.url).then(
     (module) => {
       // A CommonJS build has its exports under `default`.

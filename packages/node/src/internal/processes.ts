@@ -5,7 +5,7 @@ import { type Boot, isFatal } from "./bootstrap.ts"
 import { processSource } from "./processBootstrap.ts"
 import { deserialize, frame, serialize, unframe } from "./serialize.ts"
 import { environmentWith, exited, outOfMemory, type SpawnSettings, unreadable } from "./spawn.ts"
-import { hostTerminals } from "./terminal.ts"
+import { followTerminals, hostTerminals } from "./terminal.ts"
 
 const isForHostOnly = /^(-(e|i|p|pe)$|--(eval|print|input-type|interactive|env-file|inspect|debug-port|watch|test))/
 
@@ -70,7 +70,10 @@ export const spawnProcess =
       stderr.resume()
       setTimeout(() => setImmediate(closePipes), 100).unref()
     })
+    const post = (message: unknown): void => void orders.write(frame(serialize(message)))
+    const unfollow = followTerminals(post)
     child.on("close", (code, signal) => {
+      unfollow()
       const signalled: Loss = heapWasFull
         ? outOfMemory
         : { reason: "crash", detail: `its process was ended by ${signal}` }
@@ -82,7 +85,7 @@ export const spawnProcess =
     orders.write(frame(boot))
     const tellWatchdog = (order: StopOrder | Receipt): void => void watchdog.write(`${JSON.stringify(order)}\n`)
     return {
-      post: (message) => void orders.write(frame(serialize(message))),
+      post,
       receive: () => false,
       stopJob: tellWatchdog,
       sendReceipt: tellWatchdog,

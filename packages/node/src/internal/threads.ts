@@ -2,7 +2,7 @@ import type { Host, Loss } from "@heddle/core/Platform"
 import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_threads"
 import { type Boot, isFatal } from "./bootstrap.ts"
 import { environmentWith, exited, outOfMemory, type SpawnSettings, unreadable } from "./spawn.ts"
-import { hostTerminals } from "./terminal.ts"
+import { followTerminals, hostTerminals } from "./terminal.ts"
 import { type ThreadData, threadSource } from "./threadBootstrap.ts"
 
 /**
@@ -60,7 +60,9 @@ export const spawnThread =
       const crash: Loss = { reason: "crash", detail: `its worker crashed with ${String(cause)}`, cause }
       loss ??= cause?.code === "ERR_WORKER_OUT_OF_MEMORY" ? outOfMemory : crash
     })
+    const unfollow = followTerminals((resize) => port.postMessage(resize))
     thread.on("exit", (code) => {
+      unfollow()
       while (receive());
       port.close()
       events.ended(loss ?? exited(code))

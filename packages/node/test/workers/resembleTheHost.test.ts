@@ -40,11 +40,14 @@ describe.each(isolations)("a %s", (isolation) => {
     context.expect(await outcomeOf(...options, script, isolation, "env")).toEqual(["yes", null])
   })
 
-  it.skipIf(!hasScript && !process.env.CI)("writes to a terminal as the host does, in colour", async ({ expect }) => {
-    const command = `stty cols 91 rows 17; "${process.execPath}" "${script}" ${isolation} terminals`
-    const lines = await linesOf("script", "--quiet", "--command", command, "/dev/null")
-    const terminal = [true, 8, true, [91, 17], "function"]
-    expect(JSON.parse(lines.pop())).toEqual({ host: [terminal, terminal], worker: [terminal, terminal] })
-    expect(lines).toEqual(["\u001b[33m1\u001b[39m", "\u001b[33m2\u001b[39m"])
-  })
+  it.skipIf(!hasScript && !process.env.CI)(
+    "writes to a terminal as the host does, in colour, and follows its size",
+    async ({ expect }) => {
+      const command = `stty cols 91 rows 17; "${process.execPath}" "${script}" ${isolation} terminals`
+      const lines = await linesOf("script", "--quiet", "--command", command, "/dev/null")
+      const terminal = [true, 8, true, [91, 17], "function"]
+      expect(JSON.parse(lines.pop())).toEqual({ host: [terminal, terminal], worker: [terminal, terminal] })
+      expect(lines).toEqual(["\u001b[33m1\u001b[39m", "\u001b[33m2\u001b[39m"])
+    }
+  )
 })

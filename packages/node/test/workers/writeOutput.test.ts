@@ -5,8 +5,8 @@ import { line } from "./fixtures/tasks.ts"
 import { poolOn } from "./support.ts"
 
 const ROWS = 10_000
-/** More than a pipe's allowance, and fewer than that and two windows. */
-const [FULL, MOST] = [2700, 4000]
+/** About as many lines as the host's output may hold, and more than that and two windows. */
+const [FULL, MOST] = [2600, 4000]
 
 /** A pool whose output, logs, spans and metrics all go into a pipe that nobody reads until `drain` is called. */
 const stalled = Effect.fnUntraced(function* (isolation) {
@@ -33,11 +33,13 @@ const stalled = Effect.fnUntraced(function* (isolation) {
   )
   const drain = Effect.sync(() => void (isStalled = false))
   yield* Effect.addFinalizer(() => drain)
-  /** The pause gives a worker that is not held back the time to show it. */
-  const untilFull = Effect.andThen(
-    T.until(() => lines.length >= FULL - 100),
-    Effect.sleep(50)
-  )
+  /** A worker that is not held back gets to its end before the lines stop coming. */
+  const untilFull = Effect.gen(function* () {
+    for (let seen = 0; seen < FULL || seen < lines.length;) {
+      seen = lines.length
+      yield* Effect.sleep(50)
+    }
+  })
   return { drain, lines, notes, pool, untilFull, start: (call) => T.start(observed(call)) }
 })
 
@@ -49,7 +51,7 @@ describe.each(T.isolations)("on a %s", (isolation) => {
         const { drain, lines, notes, pool, start, untilFull } = yield* stalled(isolation)
         const stage = yield* T.makeStage
         const worker = yield* pool.run.whoami()
-        const endless = yield* start(pool.run.writes({ dir: stage.dir, how, rows: 1e5 }))
+        const endless = yield* start(pool.run.writes({ dir: stage.dir, how, rows: 2 * ROWS }))
         yield* untilFull
         yield* Fiber.interrupt(endless)
         // Metrics go 1,024 at a time.
