@@ -1,5 +1,9 @@
 import { describe, expect, it } from "@effect/vitest"
 import { Effect, Fiber, Logger, Metric, Tracer } from "effect"
+import { spawn } from "node:child_process"
+import { once } from "node:events"
+import { text } from "node:stream/consumers"
+import { fileURLToPath } from "node:url"
 import * as T from "../pool/support.ts"
 import { line } from "./fixtures/tasks.ts"
 import { poolOn } from "./support.ts"
@@ -68,6 +72,18 @@ describe.each(T.isolations)("on a %s", (isolation) => {
         expect(lines.slice(from)).toEqual(T.range(ROWS).map(line))
       })()
   )
+
+  it("a host whose pipe is not read holds little, and every line arrives once it is", async () => {
+    const script = fileURLToPath(new URL("./fixtures/script.ts", import.meta.url))
+    const child = spawn(process.execPath, ["--no-warnings", script, isolation, "flood"], {
+      env: { NO_COLOR: "1" },
+      timeout: 55_000
+    })
+    const [held] = await once(child.stderr, "data")
+    const lines = (await text(child.stdout)).split("\n")
+    expect(parseInt(String(held))).toBeLessThan(100 * MOST)
+    expect(lines).toEqual([...T.range(30_000).map(line), `"written"`, ""])
+  })
 
   it.live(
     "a cancelled task that goes on writing is not held up, and what it loses is counted",
