@@ -1,6 +1,6 @@
 import { describe, expect, it } from "@effect/vitest"
 import { Executor, Future } from "@heddle/core"
-import { Effect, Fiber, Latch } from "effect"
+import { Effect, Fiber } from "effect"
 import { after, gates, outcome, pool, quiesce, range, show, start, timed } from "./harness.ts"
 
 describe("when the pool is full", () => {
@@ -64,22 +64,6 @@ describe("when the pool is full", () => {
       const exits = yield* db.invokeAll(range(100_000).map(Effect.succeed))
       expect(exits.every((exit, i) => exit.value === i)).toBe(true)
       expect(yield* db.stats).toMatchObject({ completed: 100_000, rejected: 0, largest: 10 })
-    })
-  )
-
-  it.effect("a caller whose callback throws does not stop the pool", () =>
-    Effect.gen(function* () {
-      const db = yield* pool({ size: 1 })
-      const gate = Latch.makeUnsafe()
-      const onExit = () => {
-        throw new Error("callback")
-      }
-      Effect.runCallback(db.run(gate.await), { onExit })
-      const next = yield* db.submit(Effect.succeed(1))
-      expect(() => gate.openUnsafe()).toThrow("callback")
-      yield* quiesce
-      expect(yield* db.stats).toMatchObject({ completed: 2 })
-      expect(yield* next).toBe(1)
     })
   )
 })

@@ -1,4 +1,5 @@
 import type { SchedulerDispatcher } from "effect/Scheduler"
+import { throwUncaught } from "./isolate.ts"
 
 export interface Step {
   advance(): void
@@ -25,19 +26,21 @@ export class Agenda {
     this.steps[this.added++] = step
   }
 
+  /** Never throws. */
   run(): void {
     if (this.held) return
     this.held = true
-    try {
-      for (let left = STEPS_PER_TURN; left > 0 && this.done < this.added; left--) {
-        const step = this.steps[this.done]!
-        this.steps[this.done++] = undefined
+    for (let left = STEPS_PER_TURN; left > 0 && this.done < this.added; left--) {
+      const step = this.steps[this.done]!
+      this.steps[this.done++] = undefined
+      try {
         step.advance()
+      } catch (error) {
+        // A step runs its caller's exit callbacks, and whoever runs the agenda has nothing to do with those.
+        throwUncaught(error)
       }
-    } finally {
-      // A step runs its caller's exit callbacks, and one that throws must not stop the pool for everyone else.
-      this.endTurn()
     }
+    this.endTurn()
   }
 
   /** Runs nothing until the code that is running now has finished. */

@@ -1,5 +1,4 @@
 import * as Context from "effect/Context"
-import * as Latch from "effect/Latch"
 import * as Scheduler from "effect/Scheduler"
 import { Rejected, type RejectReason } from "../Errors.ts"
 import type { Stats } from "../Stats.ts"
@@ -7,6 +6,7 @@ import { Admission } from "./admission/admission.ts"
 import { type Settings, type Size, withSize } from "./admission/settings.ts"
 import { Agenda } from "./agenda.ts"
 import { blame, type Deadline } from "./deadline.ts"
+import { Gate } from "./isolate.ts"
 
 const MOST_QUEUED_BY_ONE_CALL = 4096
 
@@ -21,7 +21,7 @@ export abstract class Engine {
   readonly context: Context.Context<never>
   readonly now: () => number
   /** Opens when the pool is shut down and nothing of it is left running. */
-  readonly terminated: Latch.Latch = Latch.makeUnsafe(false)
+  readonly terminated: Gate = new Gate()
   abstract readonly kind: PoolKind
 
   constructor(name: string, settings: Settings, context: Context.Context<never>, now: () => number) {

@@ -8,6 +8,7 @@ import type * as Fiber from "effect/Fiber"
 import * as Scope from "effect/Scope"
 import { Cancelled, type CancelReason, Rejected, type RejectReason } from "../Errors.ts"
 import { blame, CurrentDeadline, type Deadline } from "./deadline.ts"
+import { Gate, isolate } from "./isolate.ts"
 
 export const TypeId = "~heddle/Future"
 
@@ -30,7 +31,7 @@ export class FutureImpl<A, E> extends Effectable.Class<A, E | Cancelled> {
   exit: Exit.Exit<A, E | Cancelled> | undefined = undefined
   cancelledBy: CancelReason | undefined = undefined
   private fiber: Fiber.Fiber<A, E> | undefined = undefined
-  private readonly settled: Deferred.Deferred<void> = Deferred.makeUnsafe()
+  private readonly settled: Gate = new Gate()
   private listeners: Array<() => void> | undefined = undefined
   private started: boolean = false
   private wasRead: boolean = false
@@ -45,7 +46,7 @@ export class FutureImpl<A, E> extends Effectable.Class<A, E | Cancelled> {
 
   /** Waits for the end without counting as a reader. */
   get ended(): Effect.Effect<void> {
-    return Deferred.await(this.settled)
+    return this.settled.await
   }
 
   /** Calls `listener` at the end, before any reader resumes. */
@@ -96,10 +97,10 @@ export class FutureImpl<A, E> extends Effectable.Class<A, E | Cancelled> {
         this.fiber.addObserver((exit) => {
           timer?.interruptUnsafe()
           this.settle(exit)
-          ended(exit)
-          for (const listener of this.listeners ?? []) listener()
+          isolate(() => ended(exit))
+          this.listeners?.forEach(isolate)
           this.listeners = undefined
-          Deferred.doneUnsafe(this.settled, Exit.void)
+          this.settled.open()
         })
         if (this.cancelledBy !== undefined) this.fiber?.interruptUnsafe()
         return Effect.void

@@ -3,7 +3,6 @@ import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import * as Latch from "effect/Latch"
 import type * as Scope from "effect/Scope"
 import { InvalidConfig } from "../Errors.ts"
 import type { Report } from "../Stats.ts"
@@ -62,7 +61,7 @@ export const own = (engine: Engine, clock: Clock.Clock): Effect.Effect<Controls,
       engine.interruptRunning()
     })
     const report = (): Report => ({
-      terminated: Latch.isOpen(engine.terminated),
+      terminated: engine.terminated.isOpen,
       neverStarted,
       interrupted: interrupted ?? 0,
       stuck: interrupted === undefined ? 0 : engine.unfinished().length

@@ -2,7 +2,6 @@ import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
-import * as Latch from "effect/Latch"
 import type { Rejected } from "../../Errors.ts"
 import { laneOf, type Priority } from "../admission/priority.ts"
 import type { Settings, Size } from "../admission/settings.ts"
@@ -72,11 +71,8 @@ export class FiberEngine extends Engine implements TicketEngine {
   }
 
   proceed(): void {
-    try {
-      this.agenda.run()
-    } finally {
-      if (this.admission.drained) Latch.openUnsafe(this.terminated)
-    }
+    this.agenda.run()
+    if (this.admission.drained) this.terminated.open()
   }
 
   interruptRunning(): void {

@@ -9,6 +9,7 @@ import { type Pace, RUNNING, SETTLED, Ticket } from "../admission/ticket.ts"
 import { CurrentDeadline } from "../deadline.ts"
 import type { Engine } from "../engine.ts"
 import { type AnyFiber, inAsyncContextOf } from "../fiber.ts"
+import { throwUncaught } from "../isolate.ts"
 import type { Registry } from "../registry.ts"
 import { closeTaskScope } from "../taskScope.ts"
 import { CurrentTask, type RunningTask } from "../currentTask.ts"
@@ -124,6 +125,8 @@ export class FiberTicket extends Ticket implements RunningTask {
     nestedInterrupts++
     try {
       this.fiber?.interruptUnsafe()
+    } catch (error) {
+      throwUncaught(error)
     } finally {
       nestedInterrupts--
     }
@@ -161,11 +164,16 @@ export class FiberTicket extends Ticket implements RunningTask {
     const scope = (this.scope = Scope.makeUnsafe())
     const own = Context.add(Context.add(this.caller!.context, Scope.Scope, scope), CurrentTask, this)
     const context = (this.context = (this.engine.registry.watchTask?.(own) ?? own) as Context.Context<unknown>)
-    const fiber = (this.fiber = Effect.runForkWith(context)(this.task))
+    const fiber = Effect.runForkWith(context)(Effect.withFiber(this.begin.bind(this)))
+    if (fiber.pollUnsafe() !== undefined) return
+    this.fiber = fiber
     if (this.stopping) fiber.interruptUnsafe()
-    const exit = fiber.pollUnsafe()
-    if (exit !== undefined) this.close(exit)
-    else fiber.addObserver(this.close.bind(this))
+  }
+
+  /** Observes the fiber before the task can: Effect skips the observers that follow one that throws. */
+  private begin(fiber: AnyFiber): AnyEffect {
+    fiber.addObserver(this.close.bind(this))
+    return this.task
   }
 
   private close(exit: AnyExit): void {

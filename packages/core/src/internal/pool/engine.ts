@@ -3,7 +3,6 @@ import * as Context from "effect/Context"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
-import * as Latch from "effect/Latch"
 import type * as LogLevel from "effect/LogLevel"
 import * as References from "effect/References"
 import { StartFailed } from "../../Errors.ts"
@@ -165,8 +164,7 @@ export class PoolEngine extends Engine implements CallEngine, Employer {
     if (admission.workers.canExpire && !this.expiryIsDue && !this.starting) this.planExpiry()
     if (this.starting) this.noteStart()
     this.agenda.run()
-    if (admission.drained && crew.workers.length === 0 && broadcasts.pending.size === 0)
-      Latch.openUnsafe(this.terminated)
+    if (admission.drained && crew.workers.length === 0 && broadcasts.pending.size === 0) this.terminated.open()
     this.poller.update()
   }
 
