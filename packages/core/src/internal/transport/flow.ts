@@ -7,6 +7,7 @@ import * as Stream from "effect/Stream"
 import type { Codec } from "../codec/codec.ts"
 import type { Reader } from "../codec/reader.ts"
 import type { Writer } from "../codec/writer.ts"
+import { isolate } from "../isolate.ts"
 
 /** The producer may be this far ahead, in items. A chunk counts as 16 to 256 items, or else a kilobyte as one. */
 const WINDOW = 1024
@@ -88,7 +89,7 @@ export class Inflow {
 
   /** The items before it are still delivered. */
   end(cause: Cause.Cause<unknown> | undefined): void {
-    if (cause === undefined) Queue.endUnsafe(this.chunks as Queue.Queue<Chunk, Cause.Done>)
-    else Queue.failCauseUnsafe(this.chunks, cause)
+    if (cause === undefined) isolate(() => Queue.endUnsafe(this.chunks as Queue.Queue<Chunk, Cause.Done>))
+    else isolate(() => Queue.failCauseUnsafe(this.chunks, cause))
   }
 }
