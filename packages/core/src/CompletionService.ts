@@ -7,6 +7,7 @@ import * as Queue from "effect/Queue"
 import * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import type { Cancelled, Rejected } from "./Errors.ts"
+import { steadily } from "./internal/eventLoop.ts"
 import type { Future, FutureImpl } from "./internal/future.ts"
 
 /** `E` is the failure type of the tasks. */
@@ -29,7 +30,7 @@ export interface CompletionService<A, E> {
 export const make = <A, E = never>(): Effect.Effect<CompletionService<A, E>, never, Scope.Scope> =>
   Effect.gen(function* () {
     type Result = Future<A, E | Rejected | Cancelled>
-    const results = yield* Queue.unbounded<Result, Cause.Done>()
+    const results = yield* steadily(Queue.unbounded<Result, Cause.Done>())
     let unfinished = 0
     let ending = false
     const endIfDone = (): void => void (ending && unfinished === 0 && Queue.endUnsafe(results))

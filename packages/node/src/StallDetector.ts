@@ -5,7 +5,9 @@ import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Metric from "effect/Metric"
+import { performance } from "node:perf_hooks"
 import { Slices } from "./internal/slices.ts"
+import { timer } from "./internal/timers.ts"
 
 /** One stall. `executor` and `task` are set when a task of an executor ran for at least half of it. */
 export interface Stall {
@@ -67,15 +69,18 @@ export const layer = (options: Options = {}): Layer.Layer<never, InvalidConfig> 
         run(Effect.andThen(Metric.update(stalls, 1), (options.onStall ?? warn)(stall)))
       }
 
+      let cancel: () => void
+      const plan = (): void => void (cancel = timer(interval, () => (plan(), tick())))
+
       yield* Metric.update(stalls, 0)
       yield* Effect.acquireRelease(
         Effect.sync(() => {
           registry.watchTask = slices.watch
-          return setInterval(tick, interval).unref()
+          plan()
         }),
-        (timer) =>
+        () =>
           Effect.sync(() => {
-            clearInterval(timer)
+            cancel()
             if (registry.watchTask === slices.watch) registry.watchTask = undefined
             // A batch job may end without the event loop ever turning again.
             tick()

@@ -47,7 +47,8 @@ export class Agenda {
   hold(): void {
     if (this.held) return
     this.held = true
-    queueMicrotask(this.resume)
+    // Some fake timers replace `queueMicrotask` too.
+    void Promise.resolve().then(this.resume)
   }
 
   private endTurn(): void {

@@ -1,11 +1,11 @@
-import * as Context from "effect/Context"
-import * as Scheduler from "effect/Scheduler"
+import type * as Context from "effect/Context"
 import { Rejected, type RejectReason } from "../Errors.ts"
 import type { Stats } from "../Stats.ts"
 import { Admission } from "./admission/admission.ts"
 import { type Settings, type Size, withSize } from "./admission/settings.ts"
 import { Agenda } from "./agenda.ts"
 import { blame, type Deadline } from "./deadline.ts"
+import { schedulerOf } from "./eventLoop.ts"
 import { Gate } from "./isolate.ts"
 
 const MOST_QUEUED_BY_ONE_CALL = 4096
@@ -29,7 +29,7 @@ export abstract class Engine {
     this.context = context
     this.now = now
     this.admission = new Admission(settings, now)
-    this.agenda = new Agenda(Context.get(context, Scheduler.Scheduler).makeDispatcher())
+    this.agenda = new Agenda(schedulerOf(context).makeDispatcher())
   }
 
   /** How many tasks one bulk call keeps in the pool. It leaves half of the queue to other callers. */

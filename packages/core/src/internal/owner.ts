@@ -1,7 +1,7 @@
 /** The life of a pool, the same for every kind: built in the right place, listed, controlled, closed. */
-import * as Clock from "effect/Clock"
+import type * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
-import type * as Duration from "effect/Duration"
+import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { InvalidConfig } from "../Errors.ts"
@@ -9,6 +9,8 @@ import type { Report } from "../Stats.ts"
 import type { Size } from "./admission/settings.ts"
 import type { Engine } from "./engine.ts"
 import { CurrentTask } from "./currentTask.ts"
+import { steadily } from "./eventLoop.ts"
+import { sleepAtMost } from "./hostClock.ts"
 import { checked } from "./options.ts"
 import { register } from "./registry.ts"
 
@@ -67,11 +69,12 @@ export const own = (engine: Engine, clock: Clock.Clock): Effect.Effect<Controls,
       stuck: interrupted === undefined ? 0 : engine.unfinished().length
     })
     const awaitTermination = (timeout: Duration.Input): Effect.Effect<Report> =>
-      engine.terminated.await.pipe(
-        Effect.timeoutOption(timeout),
-        Effect.provideService(Clock.Clock, clock),
-        Effect.map(report)
-      )
+      Effect.suspend(() =>
+        Effect.raceFirst(
+          engine.terminated.await,
+          sleepAtMost(clock, Duration.toMillis(Duration.fromInputUnsafe(timeout)))
+        )
+      ).pipe(Effect.map(report), steadily)
 
     const close = Effect.gen(function* () {
       yield* shutdown

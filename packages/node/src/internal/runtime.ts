@@ -4,7 +4,9 @@ import type { Runtime } from "@heddle/core/Platform"
 export function makeRuntime(): Runtime {
   const { performance } = process.getBuiltinModule("node:perf_hooks")
   const { inspect } = process.getBuiltinModule("node:util")
-  const origin = Number(process.hrtime.bigint()) / 1e6 - performance.now()
+  // The fake timers of Vitest, Jest and Sinon keep the real function on their clock.
+  const hrtime = (process.hrtime as { clock?: Record<string, NodeJS.HRTime> }).clock?.["_hrtime"] ?? process.hrtime
+  const origin = Number(hrtime.bigint()) / 1e6 - performance.now()
   return {
     now() {
       return origin + performance.now()

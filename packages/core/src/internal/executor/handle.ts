@@ -6,6 +6,7 @@ import type { Scope } from "effect/Scope"
 import type { AllFailed, Cancelled, Rejected } from "../../Errors.ts"
 import type { Stats } from "../../Stats.ts"
 import { CurrentDeadline } from "../deadline.ts"
+import { despiteFakes } from "../eventLoop.ts"
 import { type Future, submit } from "../future.ts"
 import { firstSuccess, settleAll } from "../gather.ts"
 import type { CallOptions, FiberEngine } from "./engine.ts"
@@ -80,7 +81,7 @@ export const makeHandle = (engine: FiberEngine): Executor => {
   const patiently = (tasks: Iterable<AnyTask>, options: CallOptions | undefined): Array<AnyTask> =>
     Array.from(tasks, (task) => engine.call(task, options, { patient: true }))
   const invokeAll = (tasks: Iterable<AnyTask>, options?: CallOptions & { timeout?: Duration.Input }): AnyTask =>
-    Effect.suspend(() => settleAll(patiently(tasks, options), options?.timeout, engine.bulkWindow))
+    despiteFakes.effect(() => settleAll(patiently(tasks, options), options?.timeout, engine.bulkWindow))
   return {
     name: engine.name,
     run: (task, options) => engine.call(task, options),
@@ -91,7 +92,8 @@ export const makeHandle = (engine: FiberEngine): Executor => {
       ),
     execute: (task, options) => execute(engine, task, options),
     invokeAll: invokeAll as Executor["invokeAll"],
-    invokeAny: (tasks, options) => Effect.suspend(() => firstSuccess(patiently(tasks, options), engine.bulkWindow)),
+    invokeAny: (tasks, options) =>
+      despiteFakes.effect(() => firstSuccess(patiently(tasks, options), engine.bulkWindow)),
     stats: Effect.sync(() => engine.stats())
   }
 }

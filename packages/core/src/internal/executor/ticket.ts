@@ -8,6 +8,7 @@ import type { Outcome } from "../admission/admission.ts"
 import { type Pace, RUNNING, SETTLED, Ticket } from "../admission/ticket.ts"
 import { CurrentDeadline } from "../deadline.ts"
 import type { Engine } from "../engine.ts"
+import { despiteFakes } from "../eventLoop.ts"
 import { type AnyFiber, inAsyncContextOf } from "../fiber.ts"
 import { throwUncaught } from "../isolate.ts"
 import type { Registry } from "../registry.ts"
@@ -121,7 +122,7 @@ export class FiberTicket extends Ticket implements RunningTask {
 
   interrupt(): void {
     this.stopping = true
-    if (nestedInterrupts >= MOST_NESTED_INTERRUPTS) return queueMicrotask(() => this.interrupt())
+    if (nestedInterrupts >= MOST_NESTED_INTERRUPTS) return void Promise.resolve().then(() => this.interrupt())
     nestedInterrupts++
     try {
       this.fiber?.interruptUnsafe()
@@ -162,7 +163,8 @@ export class FiberTicket extends Ticket implements RunningTask {
     this.launched = true
     if (this.weight > 0) this.startedAt = this.engine.now()
     const scope = (this.scope = Scope.makeUnsafe())
-    const own = Context.add(Context.add(this.caller!.context, Scope.Scope, scope), CurrentTask, this)
+    const inherited = despiteFakes.context(this.caller!.context)
+    const own = Context.add(Context.add(inherited, Scope.Scope, scope), CurrentTask, this)
     const context = (this.context = (this.engine.registry.watchTask?.(own) ?? own) as Context.Context<unknown>)
     const fiber = Effect.runForkWith(context)(Effect.withFiber(this.begin.bind(this)))
     if (fiber.pollUnsafe() !== undefined) return

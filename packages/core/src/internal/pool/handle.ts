@@ -4,6 +4,7 @@ import * as Stream from "effect/Stream"
 import type { Cancelled, Rejected, WorkerLost } from "../../Errors.ts"
 import type { WorkerStats } from "../../Stats.ts"
 import type { StreamTask, Task } from "../../Task.ts"
+import { despiteFakes } from "../eventLoop.ts"
 import { type Future, submit } from "../future.ts"
 import type { Route } from "../task.ts"
 import type { AnyResult, Backend, CallOptions } from "./backend.ts"
@@ -94,7 +95,7 @@ export const makeHandle = <T>(backend: Backend): WorkerPool<T> => {
     forEach: each(
       false,
       (route) => (payloads: Iterable<unknown>, options?: CallOptions) =>
-        Effect.suspend(() => {
+        despiteFakes.effect(() => {
           const all = Array.from(payloads)
           // Progress is counted for each payload, and a batch would mix them.
           return backend.forEach !== undefined && options?.onProgress === undefined
@@ -105,7 +106,7 @@ export const makeHandle = <T>(backend: Backend): WorkerPool<T> => {
     map: each(
       false,
       (route) => (payloads: Stream.Stream<unknown>, options?: MapOptions) =>
-        Stream.suspend(() =>
+        despiteFakes.stream(() =>
           Stream.mapEffect(payloads, patiently(route, options), {
             concurrency: options?.concurrency ?? backend.bulkWindow,
             unordered: options?.unordered
@@ -115,7 +116,7 @@ export const makeHandle = <T>(backend: Backend): WorkerPool<T> => {
     stream: each(
       true,
       (route) => (payload: unknown, options?: CallOptions & { input?: Stream.Stream<unknown> }) =>
-        backend.stream(route, payload, options, options?.input ?? Stream.empty)
+        despiteFakes.stream(() => backend.stream(route, payload, options, options?.input ?? Stream.empty))
     ),
     broadcast: each(
       false,

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Scope from "effect/Scope"
 import type { InvalidConfig, StartFailed } from "../../Errors.ts"
 import type { Tasks, TaskSet } from "../../TaskSet.ts"
-import { realClock } from "../deadline.ts"
+import { HostClock } from "../hostClock.ts"
 import { checked } from "../options.ts"
 import { type Controls, own, refuseShortLived } from "../owner.ts"
 import type { Host } from "../platform.ts"
@@ -41,7 +41,7 @@ export const makePool = <T extends Tasks>(
     )
 
     const scope = yield* Scope.fork(yield* Effect.scope)
-    const controls = yield* Scope.provide(own(engine, realClock), scope)
+    const controls = yield* Scope.provide(own(engine, new HostClock(host)), scope)
     yield* warnIfOversubscribed(host.processors)
     // Even a pool with no core workers starts one, so that a broken module fails here and not at the first call.
     engine.admission.prestart(Math.max(1, admission.core))
