@@ -4,6 +4,7 @@ import type { Socket } from "node:net"
 import { type Boot, isFatal, processSource } from "./bootstrap.ts"
 import { deserialize, frame, serialize, unframe } from "./serialize.ts"
 import { environmentWith, exited, outOfMemory, type SpawnSettings } from "./spawn.ts"
+import { hostRuntime } from "./timers.ts"
 
 const isForHostOnly = /^(-(e|p|pe)$|--(eval|print|input-type|inspect|debug-port|watch|test))/
 
@@ -49,7 +50,7 @@ export const spawnProcess =
     // A process of the task's own may have inherited the pipes, which would keep "close" from ever coming.
     const closePipes = (): void => pipes.forEach((pipe) => pipe.destroy())
     // The event loop reads what is left in them between a timer and an immediate.
-    child.on("exit", () => setTimeout(() => setImmediate(closePipes), 100).unref())
+    child.on("exit", () => hostRuntime.timer(100, () => hostRuntime.defer(closePipes)))
     child.on("close", (code, signal) => {
       const signalled: Loss = heapWasFull
         ? outOfMemory

@@ -3,6 +3,7 @@ import * as Context from "effect/Context"
 import type * as Fiber from "effect/Fiber"
 import * as Scheduler from "effect/Scheduler"
 import * as Supervisor from "effect/Supervisor"
+import { performance } from "node:perf_hooks"
 
 type AnyFiber = Fiber.Fiber<unknown, unknown>
 

@@ -4,9 +4,10 @@ import type { RejectReason } from "../../Errors.ts"
 import { type Pace, Ticket } from "../admission/ticket.ts"
 import type { Captured } from "../codec/format.ts"
 import { CLONED, type Writer } from "../codec/writer.ts"
-import { CurrentDeadline, realClock } from "../deadline.ts"
+import { CurrentDeadline } from "../deadline.ts"
 import type { Engine } from "../engine.ts"
 import type { AnyFiber } from "../fiber.ts"
+import { tellsRealTime } from "../hostClock.ts"
 import type { Loss } from "../platform.ts"
 import { type Tally, tally } from "../progress.ts"
 import { cannotCross, type Route } from "../task.ts"
@@ -155,7 +156,7 @@ export class Call extends Ticket {
       for (const id of [span.traceId, span.spanId, span.sampled]) writer.add(id, CLONED)
     }
     if (this.deadline !== undefined)
-      this.flags |= L.HAS_DEADLINE | (this.deadline.clock === realClock ? L.REAL_DEADLINE : 0)
+      this.flags |= L.HAS_DEADLINE | (tellsRealTime(this.deadline.clock) ? L.REAL_DEADLINE : 0)
     if (this.engine.admission.queue.size >= BURST_QUEUED) this.flags |= L.BURST
     if (this.options?.onProgress !== undefined) this.flags |= L.WANTS_PROGRESS
     if (this.batch === undefined) this.route.payload.write(writer, this.payload)

@@ -1,11 +1,12 @@
 import { WorkerLost, type WorkerPool } from "@heddle/core"
 import * as Platform from "@heddle/core/Platform"
-import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Hash from "effect/Hash"
 import * as References from "effect/References"
 import * as Schedule from "effect/Schedule"
+import { performance } from "node:perf_hooks"
 import { deserialize, serialize } from "../serialize.ts"
+import { inRealTime } from "../timers.ts"
 import { fingerprintOf } from "./contract.ts"
 import { CurrentDelivery, Delivery } from "./delivery.ts"
 import { REFRESH_MILLIS } from "./membership.ts"
@@ -70,10 +71,7 @@ export class Caller {
       options: { key, priority },
       lostRunners: 0,
       hopefulAt: performance.now()
-    }).pipe(
-      Effect.retry({ schedule: backoff, while: (error) => error === again }),
-      Effect.provideService(Clock.Clock, Platform.realClock)
-    )
+    }).pipe(Effect.retry({ schedule: backoff, while: (error) => error === again }), inRealTime)
   }
 
   private attempt(call: Call): Outcome {

@@ -1,6 +1,5 @@
 import type { InvalidConfig, StartFailed, TaskSet, WorkerPool } from "@heddle/core"
 import * as Platform from "@heddle/core/Platform"
-import * as Clock from "effect/Clock"
 import * as RunnerHealth from "effect/cluster/RunnerHealth"
 import * as RunnerStorage from "effect/cluster/RunnerStorage"
 import * as Sharding from "effect/cluster/Sharding"
@@ -12,6 +11,7 @@ import * as Option from "effect/Option"
 import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
+import { hostClock, inRealTime } from "../timers.ts"
 import { Caller } from "./caller.ts"
 import { checkTasks } from "./contract.ts"
 import { reportingRunners } from "./delivery.ts"
@@ -69,7 +69,7 @@ export const makeClient = (
     const services = yield* joining(name, storage, Layer.build(Layer.fresh(sharding)))
     const entity = yield* Effect.provideContext(PoolEntity.client, services)
     const engine = new Platform.FiberEngine(name, settings, false, yield* Effect.context<never>())
-    const controls = yield* Platform.own(engine, Platform.realClock)
+    const controls = yield* Platform.own(engine, hostClock)
     const caller = new Caller(engine, routes, entity, policy)
 
     const followRunners = Context.get(services, RunnerStorage.RunnerStorage).getRunners.pipe(
@@ -89,4 +89,4 @@ export const makeClient = (
       stream: (route) => Stream.fromEffect(unsupported(route)),
       broadcast: unsupported
     })
-  }).pipe(Effect.provideService(Clock.Clock, Platform.realClock))
+  }).pipe(inRealTime)

@@ -12,6 +12,7 @@ import type * as Scope from "effect/Scope"
 import * as SocketServer from "effect/socket/SocketServer"
 import { BlockList, isIP } from "node:net"
 import * as NodeWorkerPool from "../../NodeWorkerPool.ts"
+import { inRealTime } from "../timers.ts"
 import { checkTasks } from "./contract.ts"
 import { makeHandler } from "./handler.ts"
 import { forgetDeadRunners, joining, membershipLayer } from "./membership.ts"
@@ -98,5 +99,5 @@ export const makeRunner = (
         Layer.build
       )
     })
-    yield* joining(name, storage, join)
+    yield* inRealTime(joining(name, storage, join))
   })
