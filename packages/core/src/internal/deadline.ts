@@ -1,7 +1,5 @@
-import * as Clock from "effect/Clock"
+import type * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
-
-export const realClock: Clock.Clock = Context.get(Context.empty(), Clock.Clock)
 
 export const millisOn = (clock: Clock.Clock): number => Number(clock.monotonicTimeNanosUnsafe()) / 1e6
 
