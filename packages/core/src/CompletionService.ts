@@ -8,7 +8,7 @@ import * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import type { Cancelled, Rejected } from "./Errors.ts"
 import { steadily } from "./internal/eventLoop.ts"
-import type { Future, FutureImpl } from "./internal/future.ts"
+import { type Future, type FutureImpl, isFuture } from "./internal/future.ts"
 
 /** `E` is the failure type of the tasks. */
 export interface CompletionService<A, E> {
@@ -25,6 +25,11 @@ export interface CompletionService<A, E> {
   /** Each outcome as it arrives, failures included. */
   readonly stream: Stream.Stream<Exit.Exit<A, E | Rejected | Cancelled>>
 }
+
+const gaveFuture: (value: unknown) => boolean = isFuture
+
+const notASubmission = (): Effect.Effect<never> =>
+  Effect.die(new TypeError("CompletionService: add was given an Effect that gives no Future; pass pool.submit(task)"))
 
 /** Closing the scope cancels the tasks that are left. */
 export const make = <A, E = never>(): Effect.Effect<CompletionService<A, E>, never, Scope.Scope> =>
@@ -57,7 +62,8 @@ export const make = <A, E = never>(): Effect.Effect<CompletionService<A, E>, nev
           if (ending)
             return Effect.die(new Error("CompletionService: add was called after end, or after its scope closed"))
           unfinished++
-          return Effect.onExit(restore(Scope.provide(submission, scope)), (exit) => Effect.sync(() => follow(exit)))
+          const submitted = Effect.filterOrElse(restore(Scope.provide(submission, scope)), gaveFuture, notASubmission)
+          return Effect.onExit(submitted, (exit) => Effect.sync(() => follow(exit)))
         }),
       end,
       take: Queue.take(results),

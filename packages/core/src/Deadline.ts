@@ -8,6 +8,7 @@ import * as Option from "effect/Option"
 import * as Schedule from "effect/Schedule"
 import { CurrentDeadline, Deadline } from "./internal/deadline.ts"
 import { stopAll } from "./internal/future.ts"
+import { orMisuse, timeLimit } from "./internal/options.ts"
 
 /**
  * Gives `self` this much time, or what is left of an enclosing deadline if that is less. Then it stops `self` and the
@@ -17,8 +18,14 @@ export const within: {
   (duration: Duration.Input): <A, E, R>(self: Effect.Effect<A, E, R>) => Effect.Effect<A, E | Cause.TimeoutError, R>
   <A, E, R>(self: Effect.Effect<A, E, R>, duration: Duration.Input): Effect.Effect<A, E | Cause.TimeoutError, R>
 } = dual(2, <A, E, R>(self: Effect.Effect<A, E, R>, duration: Duration.Input) =>
+  orMisuse("Deadline.within", () => withinMillis(self, timeLimit("the duration", duration)))
+)
+
+const withinMillis = <A, E, R>(
+  self: Effect.Effect<A, E, R>,
+  millis: number
+): Effect.Effect<A, E | Cause.TimeoutError, R> =>
   Effect.withFiber<A, E | Cause.TimeoutError, R>((fiber) => {
-    const millis = Duration.toMillis(Duration.fromInputUnsafe(duration))
     const deadline = new Deadline(fiber.getRef(Clock.Clock), millis, fiber.getRef(CurrentDeadline))
     const timeOut = (): Effect.Effect<never, Cause.TimeoutError> =>
       Effect.flatMap(stopAll([...(deadline.futures ?? [])], "deadline"), () => {
@@ -41,7 +48,6 @@ export const within: {
     })
     return Effect.flatMap(Effect.raceFirst(work, timer), Option.match({ onNone: timeOut, onSome: Effect.succeed }))
   })
-)
 
 /** The time left, or `None` outside any deadline. */
 export const remaining: Effect.Effect<Option.Option<Duration.Duration>> = Effect.map(CurrentDeadline, (deadline) =>

@@ -12,7 +12,7 @@
  * ```
  */
 import * as Clock from "effect/Clock"
-import * as Config from "effect/Config"
+import type * as Config from "effect/Config"
 import * as Context from "effect/Context"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
@@ -20,9 +20,10 @@ import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
 import type { InvalidConfig } from "./Errors.ts"
 import * as Settings from "./internal/admission/settings.ts"
+import { type Configured, toConfig } from "./internal/configured.ts"
 import { checkOrder, FiberEngine } from "./internal/executor/engine.ts"
 import { type Executor, makeHandle } from "./internal/executor/handle.ts"
-import { checked, type Configured, oneOf } from "./internal/options.ts"
+import { checked, oneOf } from "./internal/options.ts"
 import { type Controls, own, refuseShortLived } from "./internal/owner.ts"
 
 export { AllFailed, InvalidConfig, Rejected } from "./Errors.ts"
@@ -71,12 +72,12 @@ export const layer = <Self>(service: Context.Key<Self, Executor>, options: Optio
     Effect.map(make(service.key, options), (owner) => owner.executor)
   )
 
-/** `layer` with options from Config: `{ size: Config.Int("DB_SIZE") }`. */
+/** `layer` in which any option may be a Config: `{ size: Config.Int("DB_SIZE"), queue: 100 }`. */
 export const layerConfig = <Self>(
   service: Context.Key<Self, Executor>,
   options: Configured<Options>
 ): Layer.Layer<Self, InvalidConfig | Config.ConfigError> =>
-  Layer.unwrap(Effect.map(Config.unwrap<Options>(options as Config.Wrap<Options>), (read) => layer(service, read)))
+  Layer.unwrap(Effect.map(toConfig<Options>(options), (read) => layer(service, read)))
 
 type Rest = Omit<Options, "size" | "strictOrder">
 

@@ -10,10 +10,12 @@ import { dual } from "effect/Function"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import type { AllFailed, Rejected } from "./Errors.ts"
+import { takes } from "./internal/callOptions.ts"
+import { effectsOrRecord } from "./internal/collections.ts"
 import type { Executor } from "./internal/executor/handle.ts"
 import * as internal from "./internal/future.ts"
 import { firstSuccess, settleAll, staggered } from "./internal/gather.ts"
-import { whole } from "./internal/options.ts"
+import { orMisuse, timeLimit } from "./internal/options.ts"
 
 export { AllFailed, Cancelled } from "./Errors.ts"
 export type { Future } from "./internal/future.ts"
@@ -110,7 +112,13 @@ type Observed<A, X, E, R> = Effect.Effect<A, Effect.Error<Accepted<X, E, R>>, Ef
 
 /** Runs a tuple, iterable or record at once and gives the values in the same shape. The first failure ends it. */
 export const allOf = <const T extends Effects>(effects: T): Effect.All.Return<T, { concurrency: "unbounded" }> =>
-  Effect.all(effects, { concurrency: "unbounded" })
+  Effect.suspend(() =>
+    orMisuse("Future.allOf", (): AnyEffect =>
+      Effect.all(effectsOrRecord("effects", effects), { concurrency: "unbounded" })
+    )
+  ) as Effect.All.Return<T, { concurrency: "unbounded" }>
+
+const settledOptions = takes("timeout")
 
 /** Gives an Exit for each input. With a timeout, what finished is kept and the rest hold `Cause.TimeoutError`. */
 export const allSettled: {
@@ -119,12 +127,15 @@ export const allSettled: {
     effects: T,
     options: { readonly timeout?: Duration.Input | undefined }
   ): Effect.Effect<AllSettled<T, Cause.TimeoutError>, never, Effect.Services<Member<T>>>
-} = (effects: Effects, options?: { readonly timeout?: Duration.Input | undefined }): Effect.Effect<any, never, any> => {
-  if (Symbol.iterator in effects) return settleAll([...effects], options?.timeout, "unbounded")
-  return Effect.map(settleAll(Object.values(effects), options?.timeout, "unbounded"), (exits) =>
-    Object.fromEntries(Object.keys(effects).map((key, i) => [key, exits[i]]))
-  )
-}
+} = (effects: Effects, options?: { readonly timeout?: Duration.Input | undefined }): Effect.Effect<any, never, any> =>
+  orMisuse("Future.allSettled", (): Effect.Effect<unknown, never, any> => {
+    const timeout = settledOptions(options)?.timeout
+    const all = effectsOrRecord("effects", effects)
+    if (Array.isArray(all)) return settleAll(all, timeout, "unbounded")
+    return Effect.map(settleAll(Object.values(all), timeout, "unbounded"), (exits) =>
+      Object.fromEntries(Object.keys(all).map((key, i) => [key, exits[i]]))
+    )
+  })
 
 /** The outcome of the first input to end, even if that is a failure. With no input: `Cause.NoSuchElementError`. */
 export const anyOf = <const T extends Effects>(
@@ -133,31 +144,37 @@ export const anyOf = <const T extends Effects>(
   Effect.Success<Member<T>>,
   Effect.Error<Member<T>> | (T extends readonly [unknown, ...Array<unknown>] ? never : NoInput<T>),
   Effect.Services<Member<T>>
-> => {
-  const all = members(effects)
-  return (all.length > 0 ? Effect.raceAllFirst(all) : new Cause.NoSuchElementError("anyOf had no input")) as AnyEffect
-}
+> =>
+  orMisuse("Future.anyOf", () => {
+    const all = members(effects)
+    return (all.length > 0 ? Effect.raceAllFirst(all) : new Cause.NoSuchElementError("anyOf had no input")) as AnyEffect
+  })
 
 type NoInput<T> =
   T extends Iterable<unknown> ? Cause.NoSuchElementError : {} extends T ? Cause.NoSuchElementError : never
 
-const members = (effects: Effects): Array<AnyEffect> =>
-  Symbol.iterator in effects ? [...effects] : Object.values(effects)
+const members = (effects: Effects): Array<AnyEffect> => {
+  const all = effectsOrRecord("effects", effects)
+  return Array.isArray(all) ? all : Object.values(all)
+}
 
 /** The first value, or `AllFailed` with every failure. */
 export const anySuccessful = <const T extends Effects>(
   effects: T
 ): Effect.Effect<Effect.Success<Member<T>>, AllFailed<Effect.Error<Member<T>>>, Effect.Services<Member<T>>> =>
-  firstSuccess(members(effects))
+  orMisuse("Future.anySuccessful", () => firstSuccess(members(effects)))
 
 /** Stops the work when the time is up, waits for it to end, and fails with `Cause.TimeoutError`. */
 export const orTimeout: {
   (duration: Duration.Input): <A, E, R>(self: Effect.Effect<A, E, R>) => Effect.Effect<A, E | Cause.TimeoutError, R>
   <A, E, R>(self: Effect.Effect<A, E, R>, duration: Duration.Input): Effect.Effect<A, E | Cause.TimeoutError, R>
 } = dual(2, (self: AnyEffect, duration: Duration.Input) =>
-  internal.isFuture(self)
-    ? onTimeout(self, duration, () => Effect.fail(new Cause.TimeoutError("The Future did not finish in time")))
-    : Effect.timeout(self, duration)
+  orMisuse("Future.orTimeout", () => {
+    const millis = timeLimit("the duration", duration)
+    return internal.isFuture(self)
+      ? onTimeout(self, millis, () => Effect.fail(new Cause.TimeoutError("The Future did not finish in time")))
+      : Effect.timeout(self, millis)
+  })
 )
 
 /** Like `orTimeout`, but gives `fallback` when the time is up. */
@@ -165,10 +182,12 @@ export const completeOnTimeout: {
   <B>(fallback: B, duration: Duration.Input): <A, E, R>(self: Effect.Effect<A, E, R>) => Effect.Effect<A | B, E, R>
   <A, E, R, B>(self: Effect.Effect<A, E, R>, fallback: B, duration: Duration.Input): Effect.Effect<A | B, E, R>
 } = dual(3, (self: AnyEffect, fallback: unknown, duration: Duration.Input) =>
-  onTimeout(self, duration, () => Effect.succeed(fallback))
+  orMisuse("Future.completeOnTimeout", () =>
+    onTimeout(self, timeLimit("the duration", duration), () => Effect.succeed(fallback))
+  )
 )
 
-const onTimeout = (self: AnyEffect, duration: Duration.Input, then: () => AnyEffect): AnyEffect =>
+const onTimeout = (self: AnyEffect, duration: number, then: () => AnyEffect): AnyEffect =>
   Effect.timeoutOrElse(self, {
     duration,
     orElse: internal.isFuture(self)
@@ -183,12 +202,18 @@ export interface HedgeOptions {
   readonly attempts?: number | undefined
 }
 
+const hedgeOptions = takes("delay", "attempts")
+
 /** Starts another copy of `self` whenever the latest has failed or has run for `delay`. The first value wins. */
 export const hedge: {
   (options: HedgeOptions): <A, E, R>(self: Effect.Effect<A, E, R>) => Effect.Effect<A, AllFailed<E>, R>
   <A, E, R>(self: Effect.Effect<A, E, R>, options: HedgeOptions): Effect.Effect<A, AllFailed<E>, R>
 } = dual(2, (self: AnyEffect, options: HedgeOptions) =>
-  Effect.suspend(() => staggered(self, whole("attempts", options.attempts ?? 2, 1), options.delay))
+  orMisuse("Future.hedge", () => {
+    const { attempts = 2, delay } = hedgeOptions(options) ?? {}
+    const millis = timeLimit("delay", delay)
+    return Effect.suspend(() => staggered(self, attempts, millis))
+  })
 )
 
 /** Stops the work and waits for it to end. Readers then fail with `Cancelled`. False if it had already finished. */

@@ -1,6 +1,7 @@
 /** First guesses for a pool's options, to be tuned under load. Bad input throws a `RangeError` that names it. */
-import * as Duration from "effect/Duration"
-import * as Option from "effect/Option"
+import type * as Duration from "effect/Duration"
+import { format } from "effect/Formatter"
+import { durationAdvice, parseMillis } from "./internal/duration.ts"
 
 const atLeast = (name: string, value: number, least: number, inclusive: boolean): number => {
   if (Number.isFinite(value) && (inclusive ? value >= least : value > least)) return value
@@ -9,9 +10,10 @@ const atLeast = (name: string, value: number, least: number, inclusive: boolean)
   )
 }
 
-const seconds = (input: Duration.Input): number => {
-  const parsed = Number.isNaN(input) ? Option.none() : Duration.fromInput(input)
-  return Option.isSome(parsed) ? Duration.toMillis(parsed.value) / 1000 : NaN
+const seconds = (name: string, input: Duration.Input): number => {
+  const millis = parseMillis(input)
+  if (!Number.isNaN(millis)) return millis / 1000
+  throw new RangeError(`Sizing: ${name} is ${format(input)}; ${durationAdvice(input)}`)
 }
 
 /** 100 × 0.5 × 1.1 is 55.00000000000001 in doubles, which must not round up to 56. */
@@ -25,7 +27,7 @@ export const queueCapacity = (load: {
 }): number =>
   roundUp(
     atLeast("perSecond", load.perSecond, 0, false) *
-      atLeast("wait", seconds(load.wait), 0, false) *
+      atLeast("wait", seconds("wait", load.wait), 0, false) *
       atLeast("burst", load.burst ?? 1, 1, true)
   )
 
@@ -37,7 +39,8 @@ export const poolSize = (work: {
   readonly limit?: number | undefined
 }): number => {
   const waitPerCompute =
-    atLeast("wait", seconds(work.wait), 0, true) / atLeast("compute", seconds(work.compute), 0, false)
+    atLeast("wait", seconds("wait", work.wait), 0, true) /
+    atLeast("compute", seconds("compute", work.compute), 0, false)
   const size = roundUp(atLeast("processors", work.processors, 1, true) * (1 + waitPerCompute))
   return work.limit === undefined ? size : Math.min(size, Math.floor(atLeast("limit", work.limit, 1, true)))
 }

@@ -26,6 +26,15 @@ Executor.layerConfig(Db, {
   whenFull: Config.succeed("wait" as const),
   shutdown: { drain: Config.Duration("DRAIN") }
 })
+Executor.layerConfig(Db, {
+  size: { core: 1, max: Config.Int("MAX"), keepAlive: { minutes: Config.Int("MINUTES") } },
+  whenFull: "wait",
+  shutdown: { drain: Config.Duration("DRAIN"), grace: "1 second" }
+})
+// @ts-expect-error a plain value is checked too
+Executor.layerConfig(Db, { size: Config.Int("SIZE"), whenFull: "discard" })
+// @ts-expect-error a duration is not any text
+Executor.layerConfig(Db, { size: 1, shutdown: { drain: Config.String("DRAIN") } })
 // @ts-expect-error a size is a number
 Executor.layerConfig(Db, { size: Config.String("SIZE") })
 // @ts-expect-error an executor has no default size

@@ -1,7 +1,7 @@
 /** Worker pools on Node's threads, or on child processes. */
 import { type InvalidConfig, StartFailed, type TaskSet, type WorkerPool } from "@heddle/core"
-import { BadOption, checked, type Configured, type Host, makePool, oneOf, whole } from "@heddle/core/Platform"
-import * as Config from "effect/Config"
+import { BadOption, checked, type Configured, type Host, makePool, oneOf, toConfig, whole } from "@heddle/core/Platform"
+import type * as Config from "effect/Config"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
@@ -76,9 +76,9 @@ export const layer = <Self, T extends TaskSet.Tasks>(
     Effect.map(make(service.key, service.taskSet, options), (owner) => owner.pool)
   )
 
-/** `layer` with options from Config: `{ size: Config.Int("THREADS") }`. */
+/** `layer` in which any option may be a Config: `{ size: Config.Int("THREADS"), queue: 100 }`. */
 export const layerConfig = <Self, T extends TaskSet.Tasks>(
   service: WorkerPool.Key<Self, T>,
   options: Configured<Options>
 ): Layer.Layer<Self, InvalidConfig | StartFailed | Config.ConfigError> =>
-  Layer.unwrap(Effect.map(Config.unwrap(options as Config.Wrap<Options>), (read) => layer(service, read)))
+  Layer.unwrap(Effect.map(toConfig<Options>(options), (read) => layer(service, read)))

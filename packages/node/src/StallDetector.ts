@@ -1,6 +1,6 @@
 /** Reports synchronous work that holds up the event loop: Node's counterpart of a pinned virtual thread. */
 import type { InvalidConfig } from "@heddle/core"
-import { BadOption, checked, CurrentRegistry, millis, onlyKeys } from "@heddle/core/Platform"
+import { BadOption, callable, checked, CurrentRegistry, millis, onlyKeys } from "@heddle/core/Platform"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -42,6 +42,7 @@ const warn = ({ executor, millis, task }: Stall): Effect.Effect<void> => {
 
 const thresholdOf = (options: Options): number => {
   onlyKeys("", options, ["threshold", "onStall"])
+  if (options.onStall !== undefined) callable("onStall", options.onStall)
   const threshold = millis("threshold", options.threshold ?? 100)
   if (threshold >= 5 && threshold <= 3_600_000) return threshold
   throw new BadOption("threshold", `is ${threshold} ms; use between 5 milliseconds and an hour`)

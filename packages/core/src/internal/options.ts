@@ -1,17 +1,8 @@
 /** Checks for single options. Each throws a `BadOption` that names the remedy; `checked` makes it a typed failure. */
-import type * as Config from "effect/Config"
-import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import { format } from "effect/Formatter"
-import * as Option from "effect/Option"
 import { InvalidConfig } from "../Errors.ts"
-
-type Group = { readonly core: number } | { readonly drain?: unknown }
-
-/** Like `Config.Wrap`, which does not look inside an option that is a number or an object, as `size` is. */
-export type Configured<Options> = Config.Config<Options> | Fields<Options>
-type Fields<T> = { readonly [K in keyof T]: Config.Config<T[K]> | Nested<T[K]> }
-type Nested<T> = T extends object ? (T extends Group ? Fields<T> : never) : never
+import { durationAdvice, parseMillis } from "./duration.ts"
 
 export class BadOption extends Error {
   readonly option: string
@@ -33,6 +24,19 @@ export const checked = <A>(executor: string, check: () => A): Effect.Effect<A, I
     }
   })
 
+/** A bad argument is the programmer's mistake: a TypeError that names the call. Anything else is left as it is. */
+export const misuse = (where: string, error: unknown): unknown =>
+  error instanceof BadOption ? new TypeError(`${where}: ${error.message}`) : error
+
+/** The Effect that `make` gives, or a defect if it finds an argument bad. */
+export const orMisuse = <A, E, R>(where: string, make: () => Effect.Effect<A, E, R>): Effect.Effect<A, E, R> => {
+  try {
+    return make()
+  } catch (error) {
+    return Effect.die(misuse(where, error))
+  }
+}
+
 export const whole = (option: string, value: unknown, least: number, otherwise = ""): number => {
   if (Number.isSafeInteger(value) && (value as number) >= least) return value as number
   throw new BadOption(option, `is ${format(value)}; use a whole number of ${least} or more${otherwise}`)
@@ -43,10 +47,21 @@ export const oneOf = <const A>(option: string, value: A, allowed: ReadonlyArray<
   throw new BadOption(option, `is ${format(value)}; use one of ${allowed.map((a) => format(a)).join(", ")}`)
 }
 
-export const millis = (option: string, value: Duration.Input): number => {
-  const parsed = Number.isNaN(value) ? Option.none() : Duration.fromInput(value)
-  if (Option.isSome(parsed) && !Duration.isNegative(parsed.value)) return Duration.toMillis(parsed.value)
+/** A time limit. One that is zero or negative has passed already, as the result of a subtraction may have. */
+export const timeLimit = (option: string, value: unknown): number => {
+  const parsed = parseMillis(value)
+  if (!Number.isNaN(parsed)) return parsed
+  throw new BadOption(option, `is ${format(value)}; ${durationAdvice(value)}`)
+}
+
+export const millis = (option: string, value: unknown): number => {
+  const parsed = timeLimit(option, value)
+  if (parsed >= 0) return parsed
   throw new BadOption(option, `is ${format(value)}; use a duration that is not negative, such as "5 seconds"`)
+}
+
+export const callable = (option: string, value: unknown): void => {
+  if (typeof value !== "function") throw new BadOption(option, `is ${format(value)}; use a function`)
 }
 
 /** `path` is the option that holds `value`, or empty for the options themselves. */

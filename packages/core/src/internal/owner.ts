@@ -1,7 +1,7 @@
 /** The life of a pool, the same for every kind: built in the right place, listed, controlled, closed. */
 import type * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
-import * as Duration from "effect/Duration"
+import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { InvalidConfig } from "../Errors.ts"
@@ -11,7 +11,7 @@ import type { Engine } from "./engine.ts"
 import { CurrentTask } from "./currentTask.ts"
 import { steadily } from "./eventLoop.ts"
 import { sleepAtMost } from "./hostClock.ts"
-import { checked } from "./options.ts"
+import { checked, orMisuse, timeLimit } from "./options.ts"
 import { register } from "./registry.ts"
 
 /** What only the owner of a pool can do. */
@@ -69,12 +69,11 @@ export const own = (engine: Engine, clock: Clock.Clock): Effect.Effect<Controls,
       stuck: interrupted === undefined ? 0 : engine.unfinished().length
     })
     const awaitTermination = (timeout: Duration.Input): Effect.Effect<Report> =>
-      Effect.suspend(() =>
-        Effect.raceFirst(
-          engine.terminated.await,
-          sleepAtMost(clock, Duration.toMillis(Duration.fromInputUnsafe(timeout)))
-        )
-      ).pipe(Effect.map(report), steadily)
+      orMisuse(`Pool "${engine.name}", awaitTermination`, () => {
+        const millis = timeLimit("the timeout", timeout)
+        const time = Effect.suspend(() => sleepAtMost(clock, millis))
+        return Effect.raceFirst(engine.terminated.await, time).pipe(Effect.map(report), steadily)
+      })
 
     const close = Effect.gen(function* () {
       yield* shutdown

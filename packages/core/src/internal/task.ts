@@ -2,7 +2,7 @@ import * as Context from "effect/Context"
 import type * as Duration from "effect/Duration"
 import { Pace } from "./admission/ticket.ts"
 import { Codec, type Wire } from "./codec/codec.ts"
-import { millis } from "./options.ts"
+import { checkTaskOptions, killAfterMillis } from "./taskOptions.ts"
 
 export const TypeId = "~heddle/Task"
 
@@ -42,16 +42,13 @@ export const define = <Cx>(
   options: Common<any, any> & { readonly success?: Wire<any>; readonly input?: Wire<any> },
   body: Pick<Definition<Cx>, "start" | "startPart">
 ): any => {
+  checkTaskOptions(kind, options)
   const { error, idempotent, input, killAfter, payload, success } = options
-  killAfterMillis(killAfter)
   return { [TypeId]: TypeId, kind, payload, success, error, input, killAfter, idempotent, ...body }
 }
 
 export const isDefinition = (value: unknown): value is Definition =>
   typeof value === "object" && value !== null && TypeId in value
-
-const killAfterMillis = (killAfter: Common<unknown, unknown>["killAfter"]): number =>
-  killAfter === "never" ? Infinity : millis("killAfter", killAfter ?? 250)
 
 /** A task in one pool, on one thread: its name, its number on the wire, and its codecs, built on first use. */
 export class Route {

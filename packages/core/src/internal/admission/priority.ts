@@ -3,7 +3,7 @@ import { oneOf } from "../options.ts"
 /** Which waiting task starts first. A task is passed over at most 9 times in a row once it heads its own priority. */
 export type Priority = "high" | "normal" | "low"
 
-const priorities: ReadonlyArray<Priority> = ["high", "normal", "low"]
+export const priorities: ReadonlyArray<Priority> = ["high", "normal", "low"]
 const PATIENCE = 8
 
 export const HIGH = 0

@@ -5,10 +5,13 @@ import * as Exit from "effect/Exit"
 import type { Scope } from "effect/Scope"
 import type { AllFailed, Cancelled, Rejected } from "../../Errors.ts"
 import type { Stats } from "../../Stats.ts"
+import { type OptionsCheck, takes } from "../callOptions.ts"
+import { effectsOf } from "../collections.ts"
 import { CurrentDeadline } from "../deadline.ts"
 import { despiteFakes } from "../eventLoop.ts"
 import { type Future, submit } from "../future.ts"
 import { firstSuccess, settleAll } from "../gather.ts"
+import { orMisuse } from "../options.ts"
 import type { CallOptions, FiberEngine } from "./engine.ts"
 
 type AnyTask = Effect.Effect<any, any, any>
@@ -77,23 +80,41 @@ const execute = (engine: FiberEngine, task: AnyTask, options?: CallOptions): Eff
     })
   )
 
+const callOptions = takes("priority", "name")
+const invokeAllOptions = takes("priority", "name", "timeout")
+
+type Options = CallOptions & { readonly timeout?: Duration.Input | undefined }
+
 export const makeHandle = (engine: FiberEngine): Executor => {
-  const patiently = (tasks: Iterable<AnyTask>, options: CallOptions | undefined): Array<AnyTask> =>
-    Array.from(tasks, (task) => engine.call(task, options, { patient: true }))
-  const invokeAll = (tasks: Iterable<AnyTask>, options?: CallOptions & { timeout?: Duration.Input }): AnyTask =>
-    despiteFakes.effect(() => settleAll(patiently(tasks, options), options?.timeout, engine.bulkWindow))
+  const where = `Pool "${engine.name}"`
+  const checking =
+    (call: (task: AnyTask, options: CallOptions | undefined) => AnyTask) =>
+    (task: AnyTask, options?: CallOptions): Effect.Effect<any, any, any> =>
+      options === undefined ? call(task, undefined) : orMisuse(where, () => call(task, callOptions(options)))
+  const inBulk =
+    (check: OptionsCheck, gather: (calls: Array<AnyTask>, options: Options | undefined) => AnyTask) =>
+    (tasks: Iterable<AnyTask>, given?: Options): AnyTask =>
+      despiteFakes.effect(() =>
+        orMisuse(where, () => {
+          const options = check(given)
+          const calls = effectsOf("tasks", tasks).map((task) => engine.call(task, options, { patient: true }))
+          return gather(calls, options)
+        })
+      )
   return {
     name: engine.name,
-    run: (task, options) => engine.call(task, options),
-    submit: (task, options) =>
+    run: checking((task, options) => engine.call(task, options)),
+    submit: checking((task, options) =>
       submit(
         (admitted) => engine.call(task, options, { admitted }),
         (reason) => engine.rejected(reason)
-      ),
-    execute: (task, options) => execute(engine, task, options),
-    invokeAll: invokeAll as Executor["invokeAll"],
-    invokeAny: (tasks, options) =>
-      despiteFakes.effect(() => firstSuccess(patiently(tasks, options), engine.bulkWindow)),
+      )
+    ),
+    execute: checking((task, options) => execute(engine, task, options)),
+    invokeAll: inBulk(invokeAllOptions, (calls, options) =>
+      settleAll(calls, options?.timeout, engine.bulkWindow)
+    ) as Executor["invokeAll"],
+    invokeAny: inBulk(callOptions, (calls) => firstSuccess(calls, engine.bulkWindow)),
     stats: Effect.sync(() => engine.stats())
   }
 }

@@ -4,8 +4,11 @@ import * as Stream from "effect/Stream"
 import type { Cancelled, Rejected, WorkerLost } from "../../Errors.ts"
 import type { WorkerStats } from "../../Stats.ts"
 import type { StreamTask, Task } from "../../Task.ts"
+import { type OptionsCheck, takes } from "../callOptions.ts"
+import { checkStream, itemsOf } from "../collections.ts"
 import { despiteFakes } from "../eventLoop.ts"
 import { type Future, submit } from "../future.ts"
+import { misuse } from "../options.ts"
 import type { Route } from "../task.ts"
 import type { AnyResult, Backend, CallOptions } from "./backend.ts"
 
@@ -69,6 +72,40 @@ export interface WorkerPool<T> {
   readonly stats: Effect.Effect<WorkerStats>
 }
 
+const callOptions = takes("priority", "key", "onProgress")
+const mapOptions = takes("priority", "key", "onProgress", "unordered", "concurrency")
+const streamOptions = takes("priority", "key", "onProgress", "input")
+const broadcastOptions = takes("replace")
+
+type Options = MapOptions & { readonly input?: Stream.Stream<unknown>; readonly replace?: boolean }
+type Operation<Result> = (route: Route, argument: any, options: Options | undefined) => Result
+
+const misuseOf = (route: Route, error: unknown): unknown => misuse(`Pool "${route.pool}", task "${route.name}"`, error)
+
+/** The function of one task. A bad argument is a defect of that call. */
+const effectOf =
+  (check: OptionsCheck, operation: Operation<Effect.Effect<unknown, unknown, any>>) =>
+  (route: Route) =>
+  (argument: unknown, options?: Options): Effect.Effect<unknown, unknown, any> => {
+    try {
+      return operation(route, argument, options === undefined ? undefined : check(options))
+    } catch (error) {
+      return Effect.die(misuseOf(route, error))
+    }
+  }
+
+const streamOf =
+  (check: OptionsCheck, operation: Operation<Stream.Stream<unknown, unknown, any>>) =>
+  (route: Route) =>
+  (argument: unknown, options?: Options): Stream.Stream<unknown, unknown, any> =>
+    despiteFakes.stream(() => {
+      try {
+        return operation(route, argument, check(options))
+      } catch (error) {
+        return Stream.die(misuseOf(route, error))
+      }
+    })
+
 export const makeHandle = <T>(backend: Backend): WorkerPool<T> => {
   const each = (streams: boolean, make: (route: Route) => unknown): any =>
     Object.fromEntries(
@@ -81,48 +118,44 @@ export const makeHandle = <T>(backend: Backend): WorkerPool<T> => {
     (payload: unknown): AnyResult =>
       backend.call(route, payload, options, { patient: true })
 
+  const run = effectOf(callOptions, (route, payload, options) => backend.call(route, payload, options))
+  const submitTo = effectOf(callOptions, (route, payload, options) =>
+    submit(
+      (admitted) => backend.call(route, payload, options, { admitted }),
+      (reason) => backend.rejected(reason)
+    )
+  )
+  const forEachNow = effectOf(callOptions, (route, payloads, options) => {
+    const all = itemsOf("payloads", payloads, ", or give a Stream to map")
+    // Progress is counted for each payload, and a batch would mix them.
+    return backend.forEach !== undefined && options?.onProgress === undefined
+      ? backend.forEach(route, all, options)
+      : Effect.forEach(all, patiently(route, options), { concurrency: backend.bulkWindow })
+  })
+  const forEach = (route: Route) => (payloads: unknown, options?: Options) =>
+    despiteFakes.effect(() => forEachNow(route)(payloads, options))
+  const map = streamOf(mapOptions, (route, payloads: Stream.Stream<unknown>, options) => {
+    checkStream("payloads", payloads)
+    return Stream.mapEffect(payloads, patiently(route, options), {
+      concurrency: options?.concurrency ?? backend.bulkWindow,
+      unordered: options?.unordered
+    })
+  })
+  const stream = streamOf(streamOptions, (route, payload, options) =>
+    backend.stream(route, payload, options, options?.input ?? Stream.empty)
+  )
+  const broadcast = effectOf(broadcastOptions, (route, payload, options) =>
+    backend.broadcast(route, payload, options?.replace === true)
+  )
+
   return {
     name: backend.name,
-    run: each(false, (route) => (payload: unknown, options?: CallOptions) => backend.call(route, payload, options)),
-    submit: each(
-      false,
-      (route) => (payload: unknown, options?: CallOptions) =>
-        submit(
-          (admitted) => backend.call(route, payload, options, { admitted }),
-          (reason) => backend.rejected(reason)
-        )
-    ),
-    forEach: each(
-      false,
-      (route) => (payloads: Iterable<unknown>, options?: CallOptions) =>
-        despiteFakes.effect(() => {
-          const all = Array.from(payloads)
-          // Progress is counted for each payload, and a batch would mix them.
-          return backend.forEach !== undefined && options?.onProgress === undefined
-            ? backend.forEach(route, all, options)
-            : Effect.forEach(all, patiently(route, options), { concurrency: backend.bulkWindow })
-        })
-    ),
-    map: each(
-      false,
-      (route) => (payloads: Stream.Stream<unknown>, options?: MapOptions) =>
-        despiteFakes.stream(() =>
-          Stream.mapEffect(payloads, patiently(route, options), {
-            concurrency: options?.concurrency ?? backend.bulkWindow,
-            unordered: options?.unordered
-          })
-        )
-    ),
-    stream: each(
-      true,
-      (route) => (payload: unknown, options?: CallOptions & { input?: Stream.Stream<unknown> }) =>
-        despiteFakes.stream(() => backend.stream(route, payload, options, options?.input ?? Stream.empty))
-    ),
-    broadcast: each(
-      false,
-      (route) => (payload: unknown, options?: { replace?: boolean }) =>
-        backend.broadcast(route, payload, options?.replace === true)
-    ),
+    run: each(false, run),
+    submit: each(false, submitTo),
+    forEach: each(false, forEach),
+    map: each(false, map),
+    stream: each(true, stream),
+    broadcast: each(false, broadcast),
     stats: backend.stats
   }
 }
