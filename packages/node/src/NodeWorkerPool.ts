@@ -6,6 +6,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
 import { isInsideWorker } from "./internal/bootstrap.ts"
+import { refuseOutrankedLimit } from "./internal/heapLimit.ts"
 import { makeHost } from "./internal/host.ts"
 import { isAncestor, isEntry, lineageFor, toUrl } from "./internal/loading.ts"
 import type { SpawnSettings } from "./internal/spawn.ts"
@@ -63,6 +64,8 @@ export const make = <T extends TaskSet.Tasks>(
     const url = toUrl(options.url ?? taskSet.url)
     const problem = problemWith(url)
     if (problem !== undefined) return yield* new StartFailed({ executor: name, url, problem })
+    if (options.maxHeapMb !== undefined && options.isolation !== "process")
+      yield* refuseOutrankedLimit(name, options.maxHeapMb)
     return yield* makePool(name, taskSet, { ...options, url }, hostFor(url, options))
   })
 

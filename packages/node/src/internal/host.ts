@@ -1,7 +1,7 @@
 import type { Host } from "@heddle/core/Platform"
-import { availableParallelism } from "node:os"
 import { output } from "./output.ts"
 import { spawnProcess } from "./processes.ts"
+import { countProcessors } from "./processors.ts"
 import type { SpawnSettings } from "./spawn.ts"
 import { spawnThread } from "./threads.ts"
 import { hostRuntime } from "./timers.ts"
@@ -10,6 +10,6 @@ export const makeHost = (url: string, isolated: boolean, settings: SpawnSettings
   ...hostRuntime,
   ...output,
   isolated,
-  processors: availableParallelism(),
+  processors: countProcessors(),
   spawn: isolated ? spawnProcess(url, settings) : spawnThread(url, settings)
 })
