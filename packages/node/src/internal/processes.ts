@@ -2,6 +2,7 @@ import type { Host, Loss } from "@heddle/core/Platform"
 import { spawn } from "node:child_process"
 import type { Socket } from "node:net"
 import { type Boot, isFatal, processSource } from "./bootstrap.ts"
+import { heapOptions } from "./heapLimit.ts"
 import { deserialize, frame, serialize, unframe } from "./serialize.ts"
 import { environmentWith, exited, outOfMemory, type SpawnSettings } from "./spawn.ts"
 import { hostRuntime } from "./timers.ts"
@@ -19,7 +20,7 @@ export const spawnProcess =
   (url: string, { env, execArgv = inheritedOptions(), maxHeapMb }: SpawnSettings): Host["spawn"] =>
   (init, events) => {
     const boot = serialize({ url, init } satisfies Boot)
-    const limit = maxHeapMb === undefined ? [] : [`--max-old-space-size=${maxHeapMb}`]
+    const limit = maxHeapMb === undefined ? [] : heapOptions(maxHeapMb)
     const child = spawn(process.execPath, [...execArgv, ...limit, "--eval", processSource()], {
       env: environmentWith(env),
       stdio: ["ignore", "inherit", "pipe", "pipe", "pipe", "pipe"]
