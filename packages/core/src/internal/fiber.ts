@@ -1,14 +1,25 @@
-/** The two fields of Effect's fibers that Heddle uses and Effect does not export. Tests pin both. */
+/** The fields of Effect's fibers that Heddle uses and Effect does not export. Tests pin each. */
+import type * as Exit from "effect/Exit"
 import type * as Fiber from "effect/Fiber"
 
 export type AnyFiber = Fiber.Fiber<unknown, unknown>
 
+type Observer = (exit: Exit.Exit<unknown, unknown>) => void
+
 interface Internals {
+  readonly _observers: Array<Observer> | undefined
   readonly interruptible: boolean
   readonly _asyncContext: { runInAsyncScope(run: () => void, self: unknown): void } | undefined
 }
 
 export const isInterruptible = (fiber: AnyFiber): boolean => (fiber as unknown as Internals).interruptible
+
+/** Observes a live fiber ahead of its other observers, because Effect skips those that follow one that throws. */
+export const observeFirst = (fiber: AnyFiber, observer: Observer): void => {
+  const others = (fiber as unknown as Internals)._observers
+  if (others === undefined) fiber.addObserver(observer)
+  else others.unshift(observer)
+}
 
 /** Calls `run` with the `AsyncLocalStorage` values of a suspended fiber, in place of those of whoever is running. */
 export const inAsyncContextOf = <Self>(fiber: AnyFiber, self: Self, run: (this: Self) => void): void => {
