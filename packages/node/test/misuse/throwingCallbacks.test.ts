@@ -74,10 +74,11 @@ describe("an exit callback that throws is an uncaught exception, and harms no ot
       const uncaught = yield* catchUncaught
       const { executor: db } = yield* Executor.make("Db", { size: 1 })
       const observe = Effect.withFiber((fiber) => (fiber.addObserver(onExit), Effect.succeed(1)))
-      expect(yield* db.run(observe)).toBe(1)
+      // One that ends at once has no other way to report it than its own call.
+      expect(Exit.hasDies(yield* Effect.exit(db.run(observe)))).toBe(true)
       yield* Fiber.interrupt(Effect.runFork(db.run(Effect.andThen(observe, Effect.never))))
-      expect(yield* db.stats).toMatchObject({ running: 0, completed: 1, cancelled: 1 })
-      yield* surfaced(uncaught, 2)
+      expect(yield* db.stats).toMatchObject({ running: 0, failed: 1, cancelled: 1 })
+      yield* surfaced(uncaught, 1)
     })
   )
 })

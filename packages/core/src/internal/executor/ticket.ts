@@ -9,7 +9,7 @@ import { type Pace, RUNNING, SETTLED, Ticket } from "../admission/ticket.ts"
 import { CurrentDeadline } from "../deadline.ts"
 import type { Engine } from "../engine.ts"
 import { despiteFakes } from "../eventLoop.ts"
-import { type AnyFiber, inAsyncContextOf } from "../fiber.ts"
+import { type AnyFiber, inAsyncContextOf, observeFirst } from "../fiber.ts"
 import { throwUncaught } from "../isolate.ts"
 import type { Registry } from "../registry.ts"
 import { closeTaskScope } from "../taskScope.ts"
@@ -166,16 +166,17 @@ export class FiberTicket extends Ticket implements RunningTask {
     const inherited = despiteFakes.context(this.caller!.context)
     const own = Context.add(Context.add(inherited, Scope.Scope, scope), CurrentTask, this)
     const context = (this.context = (this.engine.registry.watchTask?.(own) ?? own) as Context.Context<unknown>)
-    const fiber = Effect.runForkWith(context)(Effect.withFiber(this.begin.bind(this)))
-    if (fiber.pollUnsafe() !== undefined) return
-    this.fiber = fiber
+    let fiber: AnyFiber
+    try {
+      fiber = this.fiber = Effect.runForkWith(context)(this.task)
+    } catch (error) {
+      // The task ended at once, and an observer that it had put on its own fiber threw. Its Exit is lost with that.
+      return this.close(Exit.die(error))
+    }
+    const exit = fiber.pollUnsafe()
+    if (exit !== undefined) return this.close(exit)
+    observeFirst(fiber, this.close.bind(this))
     if (this.stopping) fiber.interruptUnsafe()
-  }
-
-  /** Observes the fiber before the task can: Effect skips the observers that follow one that throws. */
-  private begin(fiber: AnyFiber): AnyEffect {
-    fiber.addObserver(this.close.bind(this))
-    return this.task
   }
 
   private close(exit: AnyExit): void {
