@@ -1,11 +1,13 @@
 /** Reports synchronous work that holds up the event loop: Node's counterpart of a pinned virtual thread. */
 import type { InvalidConfig } from "@heddle/core"
-import { BadOption, checked, CurrentRegistry, millis, onlyKeys } from "@heddle/core/Platform"
+import { BadOption, callable, checked, CurrentRegistry, millis, onlyKeys } from "@heddle/core/Platform"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Metric from "effect/Metric"
+import { performance } from "node:perf_hooks"
 import { Slices } from "./internal/slices.ts"
+import { timer } from "./internal/timers.ts"
 
 /** One stall. `executor` and `task` are set when a task of an executor ran for at least half of it. */
 export interface Stall {
@@ -40,6 +42,7 @@ const warn = ({ executor, millis, task }: Stall): Effect.Effect<void> => {
 
 const thresholdOf = (options: Options): number => {
   onlyKeys("", options, ["threshold", "onStall"])
+  if (options.onStall !== undefined) callable("onStall", options.onStall)
   const threshold = millis("threshold", options.threshold ?? 100)
   if (threshold >= 5 && threshold <= 3_600_000) return threshold
   throw new BadOption("threshold", `is ${threshold} ms; use between 5 milliseconds and an hour`)
@@ -67,15 +70,18 @@ export const layer = (options: Options = {}): Layer.Layer<never, InvalidConfig> 
         run(Effect.andThen(Metric.update(stalls, 1), (options.onStall ?? warn)(stall)))
       }
 
+      let cancel: () => void
+      const plan = (): void => void (cancel = timer(interval, () => (plan(), tick())))
+
       yield* Metric.update(stalls, 0)
       yield* Effect.acquireRelease(
         Effect.sync(() => {
           registry.watchTask = slices.watch
-          return setInterval(tick, interval).unref()
+          plan()
         }),
-        (timer) =>
+        () =>
           Effect.sync(() => {
-            clearInterval(timer)
+            cancel()
             if (registry.watchTask === slices.watch) registry.watchTask = undefined
             // A batch job may end without the event loop ever turning again.
             tick()

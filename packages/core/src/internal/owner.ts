@@ -1,16 +1,17 @@
 /** The life of a pool, the same for every kind: built in the right place, listed, controlled, closed. */
-import * as Clock from "effect/Clock"
+import type * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import * as Latch from "effect/Latch"
 import type * as Scope from "effect/Scope"
 import { InvalidConfig } from "../Errors.ts"
 import type { Report } from "../Stats.ts"
 import type { Size } from "./admission/settings.ts"
 import type { Engine } from "./engine.ts"
 import { CurrentTask } from "./currentTask.ts"
-import { checked } from "./options.ts"
+import { steadily } from "./eventLoop.ts"
+import { sleepAtMost } from "./hostClock.ts"
+import { checked, orMisuse, timeLimit } from "./options.ts"
 import { register } from "./registry.ts"
 
 /** What only the owner of a pool can do. */
@@ -62,17 +63,17 @@ export const own = (engine: Engine, clock: Clock.Clock): Effect.Effect<Controls,
       engine.interruptRunning()
     })
     const report = (): Report => ({
-      terminated: Latch.isOpen(engine.terminated),
+      terminated: engine.terminated.isOpen,
       neverStarted,
       interrupted: interrupted ?? 0,
       stuck: interrupted === undefined ? 0 : engine.unfinished().length
     })
     const awaitTermination = (timeout: Duration.Input): Effect.Effect<Report> =>
-      engine.terminated.await.pipe(
-        Effect.timeoutOption(timeout),
-        Effect.provideService(Clock.Clock, clock),
-        Effect.map(report)
-      )
+      orMisuse(`Pool "${engine.name}", awaitTermination`, () => {
+        const millis = timeLimit("the timeout", timeout)
+        const time = Effect.suspend(() => sleepAtMost(clock, millis))
+        return Effect.raceFirst(engine.terminated.await, time).pipe(Effect.map(report), steadily)
+      })
 
     const close = Effect.gen(function* () {
       yield* shutdown

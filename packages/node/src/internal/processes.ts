@@ -2,10 +2,12 @@ import type { Host, Loss, Receipt, StopOrder } from "@heddle/core/Platform"
 import { spawn } from "node:child_process"
 import type { Socket } from "node:net"
 import { type Boot, isFatal } from "./bootstrap.ts"
+import { heapOptions } from "./heapLimit.ts"
 import { processSource } from "./processBootstrap.ts"
 import { deserialize, frame, serialize, unframe } from "./serialize.ts"
 import { environmentWith, exited, outOfMemory, type SpawnSettings, unreadable } from "./spawn.ts"
 import { followTerminals, hostTerminals } from "./terminal.ts"
+import { hostRuntime } from "./timers.ts"
 
 const isForHostOnly = /^(-(e|i|p|pe)$|--(eval|print|input-type|interactive|env-file|inspect|debug-port|watch|test))/
 
@@ -23,7 +25,7 @@ export const spawnProcess =
   (url: string, { env, execArgv = inheritedOptions(), maxHeapMb }: SpawnSettings): Host["spawn"] =>
   (init, events) => {
     const boot = serialize({ url, init, terminals: hostTerminals() } satisfies Boot)
-    const limit = maxHeapMb === undefined ? [] : [`--max-old-space-size=${maxHeapMb}`]
+    const limit = maxHeapMb === undefined ? [] : heapOptions(maxHeapMb)
     // The program comes through standard input, because the task's own threads and processes would inherit an option.
     const child = spawn(process.execPath, [...execArgv, ...limit, "-"], {
       env: environmentWith(env),
@@ -68,7 +70,7 @@ export const spawnProcess =
     // The event loop reads what is left in them between a timer and an immediate.
     child.on("exit", () => {
       stderr.resume()
-      setTimeout(() => setImmediate(closePipes), 100).unref()
+      hostRuntime.timer(100, () => hostRuntime.defer(closePipes))
     })
     const post = (message: unknown): void => void orders.write(frame(serialize(message)))
     const unfollow = followTerminals(post)

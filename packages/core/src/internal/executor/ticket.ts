@@ -8,7 +8,9 @@ import type { Outcome } from "../admission/admission.ts"
 import { type Pace, RUNNING, SETTLED, Ticket } from "../admission/ticket.ts"
 import { CurrentDeadline } from "../deadline.ts"
 import type { Engine } from "../engine.ts"
-import { type AnyFiber, inAsyncContextOf } from "../fiber.ts"
+import { despiteFakes } from "../eventLoop.ts"
+import { type AnyFiber, inAsyncContextOf, observeFirst } from "../fiber.ts"
+import { throwUncaught } from "../isolate.ts"
 import type { Registry } from "../registry.ts"
 import { closeTaskScope } from "../taskScope.ts"
 import { CurrentTask, type RunningTask } from "../currentTask.ts"
@@ -120,10 +122,12 @@ export class FiberTicket extends Ticket implements RunningTask {
 
   interrupt(): void {
     this.stopping = true
-    if (nestedInterrupts >= MOST_NESTED_INTERRUPTS) return queueMicrotask(() => this.interrupt())
+    if (nestedInterrupts >= MOST_NESTED_INTERRUPTS) return void Promise.resolve().then(() => this.interrupt())
     nestedInterrupts++
     try {
       this.fiber?.interruptUnsafe()
+    } catch (error) {
+      throwUncaught(error)
     } finally {
       nestedInterrupts--
     }
@@ -159,13 +163,20 @@ export class FiberTicket extends Ticket implements RunningTask {
     this.launched = true
     if (this.weight > 0) this.startedAt = this.engine.now()
     const scope = (this.scope = Scope.makeUnsafe())
-    const own = Context.add(Context.add(this.caller!.context, Scope.Scope, scope), CurrentTask, this)
+    const inherited = despiteFakes.context(this.caller!.context)
+    const own = Context.add(Context.add(inherited, Scope.Scope, scope), CurrentTask, this)
     const context = (this.context = (this.engine.registry.watchTask?.(own) ?? own) as Context.Context<unknown>)
-    const fiber = (this.fiber = Effect.runForkWith(context)(this.task))
-    if (this.stopping) fiber.interruptUnsafe()
+    let fiber: AnyFiber
+    try {
+      fiber = this.fiber = Effect.runForkWith(context)(this.task)
+    } catch (error) {
+      // The task ended at once, and an observer that it had put on its own fiber threw. Its Exit is lost with that.
+      return this.close(Exit.die(error))
+    }
     const exit = fiber.pollUnsafe()
-    if (exit !== undefined) this.close(exit)
-    else fiber.addObserver(this.close.bind(this))
+    if (exit !== undefined) return this.close(exit)
+    observeFirst(fiber, this.close.bind(this))
+    if (this.stopping) fiber.interruptUnsafe()
   }
 
   private close(exit: AnyExit): void {
