@@ -86,6 +86,8 @@ export interface PeerPost {
 
 /** The runtime of a worker. */
 export interface Guest extends Runtime {
+  /** Whether it is a process, with no memory in common with its host. */
+  readonly isolated: boolean
   readonly post: (message: unknown, transfer?: ReadonlyArray<Transferable>) => void
   readonly onMessage: (listener: (message: unknown) => void) => void
   readonly peers: (pool: string, seat: number, listener: (message: unknown) => void) => PeerPost

@@ -26,6 +26,7 @@ function startProcess(run: Start, wire: typeof Wire, watchdogSource: string): vo
   let unreadable: ReturnType<Start> | undefined
   let broken = false
   const channel: Channel = {
+    isolated: true,
     // A blocking write, because what `process.send` has queued is lost in a crash and waits behind a busy task.
     post(message) {
       writeFileSync(5, wire.frame(wire.serialize(message)))

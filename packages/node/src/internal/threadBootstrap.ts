@@ -15,6 +15,7 @@ function startThread(run: Start): void {
   // A start that waits for something unreferenced would otherwise end the thread, with code 0 and no explanation.
   port.ref()
   const channel: Channel = {
+    isolated: false,
     post(message, transfer) {
       port.postMessage(message, transfer as [])
     },

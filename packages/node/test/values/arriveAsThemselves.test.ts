@@ -10,19 +10,21 @@ import { problemOf, realTime } from "../data/pool.ts"
 import { describe, nest, spoiled } from "./generate.ts"
 import { Late, platformObjects, Values } from "./tasks.ts"
 
+const initialData = nest(seeded(1), 6)
+
 const cluster = Layer.unwrap(
   Effect.map(sqliteStorage, ({ storage }) =>
     Layer.provide(
       ClusterWorkerPool.layerClient(Values, { storage }),
-      ClusterWorkerPool.layerRunner(Values, { storage, size: 1 })
+      ClusterWorkerPool.layerRunner(Values, { storage, size: 1, initialData })
     )
   )
 )
 
 const pools = {
-  threads: NodeWorkerPool.layer(Values, { size: 2, forceHandoffs: true }),
-  processes: NodeWorkerPool.layer(Values, { size: 1, isolation: "process" }),
-  inline: WorkerPool.layerInline(Values),
+  threads: NodeWorkerPool.layer(Values, { size: 2, forceHandoffs: true, initialData }),
+  processes: NodeWorkerPool.layer(Values, { size: 1, isolation: "process", initialData }),
+  inline: WorkerPool.layerInline(Values, { initialData }),
   cluster
 }
 
@@ -40,6 +42,10 @@ for (const [kind, pool] of Object.entries(pools)) {
         expect(describe((yield* run.nest(seed))[0]), `seed ${seed}`).toEqual(expected)
         expect(describe((yield* Effect.flip(run.failWith(seed))).detail), `seed ${seed}`).toEqual(expected)
       }
+    })
+
+    test("so does initialData", function* (run) {
+      expect(yield* run.initialData()).toEqual(describe(initialData))
     })
 
     test("a part that cannot cross fails its call, with its path and a remedy", function* (run) {

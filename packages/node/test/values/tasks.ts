@@ -27,6 +27,7 @@ const tasks = TaskSet.make(import.meta.url, {
   nest: task((seed) => [nest(seeded(seed))]),
   failWith: task((seed) => new Late({ detail: nest(seeded(seed)) }), { error: Late }),
   spoil: task((seed) => spoiled(seeded(seed)).value),
+  initialData: task((_, cx) => describe(cx.initialData)),
   echo: task((value) => value),
   text: task((buffer) => Buffer.from(`${buffer.toString()}!`), {
     payload: Schema.instanceOf(Buffer),

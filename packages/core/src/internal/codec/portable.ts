@@ -64,6 +64,3 @@ export const toPortable = (root: unknown): unknown => {
 
   return read(() => copy(root, 0))
 }
-
-export type Portable = unknown
-export const fromPortable = (value: Portable): unknown => value

@@ -11,6 +11,7 @@ import { type InvalidConfig, StartFailed } from "../../Errors.ts"
 import type { TaskSet } from "../../TaskSet.ts"
 import { packCause, unpackCause } from "../codec/cause.ts"
 import type { Codec } from "../codec/codec.ts"
+import { standardRuntime, unpack } from "../codec/copy.ts"
 import { CurrentDeadline } from "../deadline.ts"
 import { FiberEngine } from "../executor/engine.ts"
 import { checked } from "../options.ts"
@@ -45,7 +46,8 @@ export const inlineBackend = (
 ): Effect.Effect<Backend, InvalidConfig | StartFailed, Scope.Scope> =>
   Effect.gen(function* () {
     const settings = yield* checked(name, () => resolveAdmission(options, DEFAULT_SIZE))
-    const { data: initialData } = yield* checked(name, () => resolveWorkers(options, taskSet.url, 1))
+    const { data } = yield* checked(name, () => resolveWorkers(options, taskSet.url, 1, false))
+    const initialData = unpack(standardRuntime(false), data)
     yield* refuseShortLived(name, options.allowShortLived)
     const built = yield* Layer.build(Layer.fresh(taskSet.layer)).pipe(
       Effect.provideService(InitialData, initialData),

@@ -2,7 +2,6 @@
 import * as Cause from "effect/Cause"
 import * as Exit from "effect/Exit"
 import { type PackedCause, unpackCause } from "../codec/cause.ts"
-import { fromPortable, type Portable } from "../codec/portable.ts"
 import { cannotCross } from "../task.ts"
 import type { Inbox } from "../transport/mail.ts"
 import * as P from "../transport/protocol.ts"
@@ -122,7 +121,7 @@ export class Mailroom {
       case P.READY:
         return crew.onReady(worker)
       case P.START_FAILED:
-        worker.verdict ??= { reason: "crash", detail: news[0], cause: fromPortable(news[1] as Portable) }
+        worker.verdict ??= { reason: "crash", detail: news[0], cause: news[1] }
         return
       case P.RETIRING:
         broadcasts.excuse(worker)

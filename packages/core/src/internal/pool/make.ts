@@ -29,7 +29,9 @@ export const makePool = <T extends Tasks>(
   Effect.gen(function* () {
     const admission = yield* checked(name, () => resolveAdmission(options, host.processors))
     const url = String(options.url ?? taskSet.url)
-    const workers = yield* checked(name, () => resolveWorkers(options, url, admission.max / host.processors))
+    const workers = yield* checked(name, () =>
+      resolveWorkers(options, url, admission.max / host.processors, host.isolated)
+    )
     yield* refuseShortLived(name, options.allowShortLived)
     const engine = new PoolEngine(
       name,

@@ -1,5 +1,7 @@
 import type * as Duration from "effect/Duration"
 import * as Admission from "../admission/settings.ts"
+import { pack, standardRuntime } from "../codec/copy.ts"
+import type { Packet } from "../codec/format.ts"
 import { BadOption, millis, oneOf, onlyKeys, whole } from "../options.ts"
 import { MOST_WORKERS } from "../transport/layout.ts"
 
@@ -11,7 +13,7 @@ export interface Options extends Omit<Admission.Options, "size" | "whenFull"> {
   readonly whenFull?: Exclude<Admission.WhenFull, "callerRuns"> | undefined
   /** Where the task module is, if not where its task set says: the bundle that it was built into. */
   readonly url?: string | URL | undefined
-  /** Cloned for each worker. Tasks read it as `cx.initialData`, and their Layer as `TaskSet.InitialData`. */
+  /** Copied for each worker. Tasks read it as `cx.initialData`, and their Layer as `TaskSet.InitialData`. */
   readonly initialData?: unknown
   /** Replaces a worker, between tasks, once it has run this many, lived this long, or grown its heap this large. */
   readonly recycle?:
@@ -29,7 +31,7 @@ export interface Options extends Omit<Admission.Options, "size" | "whenFull"> {
 
 export interface WorkerSettings {
   readonly url: string
-  readonly data: unknown
+  readonly data: Packet
   readonly mostTasks: number
   readonly mostAge: number
   readonly mostHeap: number
@@ -54,7 +56,12 @@ export const resolveAdmission = (options: Options, processors: number): Admissio
   throw new BadOption("whenFull", `is "callerRuns", which would block the event loop; use "wait"`)
 }
 
-export const resolveWorkers = (options: Options, url: string, workersPerProcessor: number): WorkerSettings => {
+export const resolveWorkers = (
+  options: Options,
+  url: string,
+  workersPerProcessor: number,
+  isolated: boolean
+): WorkerSettings => {
   const { recycle = {} } = options
   onlyKeys("recycle", recycle, ["tasks", "age", "heapMb"])
   const mostAge = millis("recycle.age", recycle.age ?? Infinity)
@@ -64,7 +71,7 @@ export const resolveWorkers = (options: Options, url: string, workersPerProcesso
   if (startTimeout === 0) throw new BadOption("startTimeout", "is 0, so no worker could start; use a longer time")
   return {
     url,
-    data: cloned(options.initialData),
+    data: captured(options.initialData, isolated),
     mostTasks: recycle.tasks === undefined ? Infinity : whole("recycle.tasks", recycle.tasks, 1),
     mostAge,
     mostHeap: recycle.heapMb === undefined ? Infinity : whole("recycle.heapMb", recycle.heapMb, 1) * 2 ** 20,
@@ -73,10 +80,10 @@ export const resolveWorkers = (options: Options, url: string, workersPerProcesso
   }
 }
 
-const cloned = (data: unknown): unknown => {
+const captured = (data: unknown, isolated: boolean): Packet => {
   try {
-    return structuredClone(data)
+    return pack(standardRuntime(isolated), data)
   } catch (problem) {
-    throw new BadOption("initialData", `cannot be sent to a worker (${String(problem)}); use plain data`)
+    throw new BadOption("initialData", `cannot be sent to a worker: ${(problem as Error).message}`)
   }
 }

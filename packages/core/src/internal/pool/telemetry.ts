@@ -8,7 +8,6 @@ import * as Option from "effect/Option"
 import * as References from "effect/References"
 import * as Tracer from "effect/Tracer"
 import { unpackCause } from "../codec/cause.ts"
-import { fromPortable } from "../codec/portable.ts"
 import type { MetricSeries, SpanIds, Telemetry } from "../worker/telemetry.ts"
 
 type Of<Type> = Extract<Telemetry, { type: Type }>
@@ -18,7 +17,7 @@ type Attributes = Record<string, unknown>
 type Spans = Map<string, Tracer.Span>
 
 const log = (record: Of<"log">, spans: Spans, caller: Services): void => {
-  const [message, annotations] = fromPortable(record.content) as [Array<unknown>, Attributes]
+  const [message, annotations] = record.content as [Array<unknown>, Attributes]
   const span = spans.get(record.spanId ?? "")
   const context = (span === undefined ? caller : Context.add(caller, Tracer.ParentSpan, span)).pipe(
     // The worker has applied the caller's level, or one that the task set for itself.
@@ -56,7 +55,7 @@ const startSpan = (record: Of<"spanStart">, spans: Spans, caller: Services): voi
 const endSpan = (record: Of<"spanEnd">, spans: Spans): void => {
   const span = spans.get(record.spanId)
   if (span === undefined) return
-  const [attributes, events, links] = fromPortable(record.content) as [
+  const [attributes, events, links] = record.content as [
     Map<string, unknown>,
     Array<[string, bigint, Attributes]>,
     Array<{ span: SpanIds; attributes: Attributes }>

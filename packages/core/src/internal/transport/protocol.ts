@@ -68,7 +68,7 @@ export interface Init {
   readonly board: SharedArrayBuffer | undefined
   readonly mailbox: SharedArrayBuffer | undefined
   readonly level: number
-  readonly data: unknown
+  readonly data: Packet
   /** The broadcasts that other workers have run. A worker that fails one of them has failed to start. */
   readonly history: ReadonlyArray<Broadcast>
   /** The later ones, which no worker has run yet. Their senders are told how they end. */

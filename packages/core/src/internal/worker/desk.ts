@@ -1,5 +1,5 @@
 import * as Cause from "effect/Cause"
-import type * as Context from "effect/Context"
+import * as Context from "effect/Context"
 import * as Exit from "effect/Exit"
 import { packCause } from "../codec/cause.ts"
 import type { Memory } from "../codec/format.ts"
@@ -8,7 +8,7 @@ import { Cells } from "../forkjoin/cells.ts"
 import { Exchange, type Surroundings } from "../forkjoin/exchange.ts"
 import { judgeStolen, lostWrite, startStolen } from "../forkjoin/guard.ts"
 import type { Guest } from "../platform.ts"
-import { cannotCross, type Route } from "../task.ts"
+import { cannotCross, InitialData, type Route } from "../task.ts"
 import { exchange, store } from "../transport/atomics.ts"
 import * as L from "../transport/layout.ts"
 import * as Offers from "../transport/offers.ts"
@@ -59,7 +59,7 @@ export class Desk implements Station, Surroundings {
     this.lane = init.lane
     this.now = guest.now
     this.routes = routes
-    this.initialData = init.data
+    this.initialData = Context.get(services, InitialData)
     this.forceHandoffs = init.forceHandoffs
     this.reporter = reporter
     this.cells = new Cells(guest, board, init.poolId, init.seat)

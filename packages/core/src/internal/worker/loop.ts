@@ -169,7 +169,9 @@ export class Loop {
   private broadcast(order: P.Broadcast): void {
     this.reporter.say(P.BROADCAST_STARTED, 0, order.id)
     runBroadcast(this.guest, this.init, this.desk, order, (exit) => {
-      const failure = Exit.isFailure(exit) ? packCause(exit.cause, this.desk.routes[order.task]) : undefined
+      const failure = Exit.isFailure(exit)
+        ? packCause(exit.cause, this.desk.routes[order.task], this.guest.isolated)
+        : undefined
       this.desk.peers.windDown()
       this.reporter.flush()
       this.reporter.say(P.BROADCAST_ENDED, 0, [order.id, failure])

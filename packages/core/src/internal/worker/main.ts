@@ -6,6 +6,7 @@ import * as Exit from "effect/Exit"
 import * as Layer from "effect/Layer"
 import * as References from "effect/References"
 import * as Scope from "effect/Scope"
+import { unpack } from "../codec/copy.ts"
 import { Memory } from "../codec/format.ts"
 import { toPortable } from "../codec/portable.ts"
 import type { Guest } from "../platform.ts"
@@ -31,8 +32,9 @@ export const serve = (
   const outbox = new Outbox(guest, init.mailbox, board.words)
   const reporter = new Reporter(guest, outbox, board.words, init.seat)
   const routes = routesOf(init.pool, tasks)
+  const initialData = unpack(guest, init.data)
   const services = reporter.services.pipe(
-    Context.add(InitialData, init.data),
+    Context.add(InitialData, initialData),
     Context.add(References.MinimumLogLevel, P.logLevels[init.level])
   )
   const scope = Scope.makeUnsafe()

@@ -144,7 +144,10 @@ export class Runner {
 
   private fail(cause: Cause.Cause<unknown>): void {
     const stopped = cause.reasons.every(Cause.isInterruptReason)
-    this.end(stopped ? P.STOPPED : P.FAILURE, stopped ? undefined : packCause(cause, this.job.route))
+    this.end(
+      stopped ? P.STOPPED : P.FAILURE,
+      stopped ? undefined : packCause(cause, this.job.route, this.guest.isolated)
+    )
   }
 
   private end(kind: number, failure?: unknown): void {

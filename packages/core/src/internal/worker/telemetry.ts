@@ -9,7 +9,7 @@ import * as Option from "effect/Option"
 import * as References from "effect/References"
 import * as Tracer from "effect/Tracer"
 import { packCause, type PackedCause } from "../codec/cause.ts"
-import { type Portable, toPortable } from "../codec/portable.ts"
+import { toPortable } from "../codec/portable.ts"
 import { CurrentTask } from "../currentTask.ts"
 import type { AnyFiber } from "../fiber.ts"
 import type { Activity } from "./activity.ts"
@@ -36,7 +36,7 @@ export type Telemetry =
       readonly type: "log"
       readonly level: LogLevel.Severity
       /** The message, and the annotations. */
-      readonly content: Portable
+      readonly content: unknown
       readonly cause: PackedCause
       readonly logSpans: ReadonlyArray<[label: string, timestamp: number]>
       readonly spanId: string | undefined
@@ -56,7 +56,7 @@ export type Telemetry =
       readonly spanId: string
       readonly endTime: bigint
       /** The attributes, events and links. */
-      readonly content: Portable
+      readonly content: unknown
       readonly cause: PackedCause | undefined
     }
   | {
