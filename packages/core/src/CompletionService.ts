@@ -7,8 +7,9 @@ import * as Queue from "effect/Queue"
 import * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import type { Cancelled, Rejected } from "./Errors.ts"
-import { steadily } from "./internal/eventLoop.ts"
-import { type Future, type FutureImpl, isFuture } from "./internal/future.ts"
+import type { Future } from "./Future.ts"
+import { steadily } from "./internal/lifecycle/eventLoop.ts"
+import { type FutureImpl, isFuture } from "./internal/lifecycle/future.ts"
 
 /** `E` is the failure type of the tasks. */
 export interface CompletionService<A, E> {

@@ -6,9 +6,10 @@ import * as Effect from "effect/Effect"
 import { dual } from "effect/Function"
 import * as Option from "effect/Option"
 import * as Schedule from "effect/Schedule"
-import { CurrentDeadline, Deadline } from "./internal/deadline.ts"
-import { stopAll } from "./internal/future.ts"
-import { orMisuse, timeLimit } from "./internal/options.ts"
+import { CurrentDeadline, Deadline } from "./internal/context/deadline.ts"
+import { timeLimit } from "./internal/context/duration.ts"
+import { stopAll } from "./internal/lifecycle/future.ts"
+import { orMisuse } from "./internal/lifecycle/options.ts"
 
 /**
  * Gives `self` this much time, or what is left of an enclosing deadline if that is less. Then it stops `self` and the
@@ -58,7 +59,7 @@ export const remaining: Effect.Effect<Option.Option<Duration.Duration>> = Effect
 export const without = <A, E, R>(self: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
   Effect.provideService(self, CurrentDeadline, undefined)
 
-/** Ends `schedule` when its next wait would reach the deadline, so that a retry fails with the last real error. */
+/** Terminals `schedule` when its next wait would reach the deadline, so that a retry fails with the last real error. */
 export const bound = <Output, Input, E, R>(
   schedule: Schedule.Schedule<Output, Input, E, R>
 ): Schedule.Schedule<Output, Input, E, R> =>

@@ -11,30 +11,133 @@
  * await Db.use((db) => db.run(Effect.succeed(1))).pipe(Effect.provide(DbLive), Effect.runPromise)
  * ```
  */
-import * as Clock from "effect/Clock"
+import type { Report } from "./Stats.ts"
+import type * as Cause from "effect/Cause"
 import type * as Config from "effect/Config"
 import * as Context from "effect/Context"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
+import type * as Exit from "effect/Exit"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
-import type { InvalidConfig } from "./Errors.ts"
-import * as Settings from "./internal/admission/settings.ts"
-import { type Configured, toConfig } from "./internal/configured.ts"
-import { checkOrder, FiberEngine } from "./internal/executor/engine.ts"
-import { type Executor, makeHandle } from "./internal/executor/handle.ts"
-import { checked, oneOf } from "./internal/options.ts"
-import { type Controls, own, refuseShortLived } from "./internal/owner.ts"
+import type { AllFailed, Cancelled, Rejected } from "./Errors.ts"
+import { type InvalidConfig } from "./Errors.ts"
+import type { Future } from "./Future.ts"
+import { oneOf } from "./internal/base/options.ts"
+import { checkOrder, FiberPool } from "./internal/executor/fiberPool.ts"
+import { makeHandle } from "./internal/executor/handle.ts"
+import { type Configured, toConfig } from "./internal/lifecycle/configured.ts"
+import { buildPool } from "./internal/lifecycle/owner.ts"
+import * as Settings from "./internal/lifecycle/settings.ts"
+import type { Stats } from "./Stats.ts"
 
 export { AllFailed, InvalidConfig, Rejected } from "./Errors.ts"
-export type { Priority } from "./internal/admission/priority.ts"
-export type { ElasticSize, Size, WhenFull } from "./internal/admission/settings.ts"
-export type { CallOptions } from "./internal/executor/engine.ts"
-export type { Executor } from "./internal/executor/handle.ts"
 export type { Report, Stats } from "./Stats.ts"
 
+/** Which waiting task starts first. A task is passed over at most 9 times in a row once it heads its own priority. */
+export type Priority = "high" | "normal" | "low"
+
+/** A pool that grows from `core` to `max` workers and shrinks again. */
+export interface ElasticSize {
+  readonly core: number
+  readonly max: number
+  /** How long a worker above `core` stays idle before it ends. Default 60 seconds. */
+  readonly keepAlive?: Duration.Input | undefined
+  /** Lets idle core workers end too. */
+  readonly coreTimesOut?: boolean | undefined
+  /** When workers above `core` start. Default `"whenQueueFull"`, as in the JDK. */
+  readonly grow?: "whenQueueFull" | "beforeQueueing" | undefined
+}
+
+/** A fixed number of workers, or a range. */
+export type Size = number | ElasticSize
+
+/** What happens to a task that finds every worker busy and the queue full. */
+export type WhenFull = "reject" | "wait" | "dropOldest" | "callerRuns"
+
+/** The options that executors and worker pools share. */
+export interface PoolOptions {
+  readonly size: Size
+  /** How many tasks may wait; 0 is a direct hand-off. Default 1024. */
+  readonly queue?: number | "unbounded" | undefined
+  /** Default `"reject"`. */
+  readonly whenFull?: WhenFull | undefined
+  /** On close: time to finish accepted work (default 5 seconds), then time to obey interruption (1 second). */
+  readonly shutdown?:
+    | { readonly drain?: Duration.Input | undefined; readonly grace?: Duration.Input | undefined }
+    | undefined
+  /** Allows building this pool inside an HTTP request or a task, which is otherwise refused as a mistake. */
+  readonly allowShortLived?: boolean | undefined
+}
+
+/** Options of one call to an executor. */
+export interface CallOptions {
+  readonly priority?: Priority | undefined
+  /** What stall reports and shutdown warnings call the task. Default: the name of the caller's span. */
+  readonly name?: string | undefined
+}
+
+type AnyTask = Effect.Effect<any, any, any>
+type Needs<T> = Exclude<Effect.Services<T>, Scope.Scope>
+type Exits<T, More> =
+  T extends ReadonlyArray<unknown>
+    ? { -readonly [K in keyof T]: Exit.Exit<Effect.Success<T[K]>, Effect.Error<T[K]> | More> }
+    : Array<Exit.Exit<Effect.Success<Each<T>>, Effect.Error<Each<T>> | More>>
+type Each<T> = T extends Iterable<infer Task> ? Task : never
+
+/** The handle that application code gets. It can neither close nor resize the pool. */
+export interface Executor {
+  readonly name: string
+  /** Runs a task and waits for it. Interrupting the caller takes it off the queue, or stops it and waits for that. */
+  readonly run: <A, E, R>(
+    task: Effect.Effect<A, E, R>,
+    options?: CallOptions
+  ) => Effect.Effect<A, E | Rejected, Exclude<R, Scope.Scope>>
+  /** Returns once the task is accepted. The Future belongs to the caller's scope. */
+  readonly submit: <A, E, R>(
+    task: Effect.Effect<A, E, R>,
+    options?: CallOptions
+  ) => Effect.Effect<Future<A, E | Rejected | Cancelled>, Rejected, R | Scope.Scope>
+  /** Gives a task to the pool: it outlives the caller and its deadline, is drained at shutdown, and logs a failure. */
+  readonly execute: <A, E, R>(
+    task: Effect.Effect<A, E, R>,
+    options?: CallOptions
+  ) => Effect.Effect<void, Rejected, Exclude<R, Scope.Scope>>
+  /** One Exit for each task, in input order. It waits for room. Tasks that the timeout stopped hold `TimeoutError`. */
+  readonly invokeAll: {
+    <const T extends Iterable<AnyTask>>(
+      tasks: T,
+      options?: CallOptions & { readonly timeout?: undefined }
+    ): Effect.Effect<Exits<T, Rejected>, never, Needs<Each<T>>>
+    <const T extends Iterable<AnyTask>>(
+      tasks: T,
+      options: CallOptions & { readonly timeout?: Duration.Input | undefined }
+    ): Effect.Effect<Exits<T, Rejected | Cause.TimeoutError>, never, Needs<Each<T>>>
+  }
+  /** The first value; the other tasks are stopped. It waits for room. */
+  readonly invokeAny: <T extends AnyTask>(
+    tasks: Iterable<T>,
+    options?: CallOptions
+  ) => Effect.Effect<Effect.Success<T>, AllFailed<Effect.Error<T> | Rejected>, Needs<T>>
+  readonly stats: Effect.Effect<Stats>
+}
+
+/** What only the owner of a pool can do. */
+export interface Controls {
+  /** Running tasks are never stopped to shrink. Fails with `InvalidConfig`, changing nothing, for a bad size. */
+  readonly resize: (size: Size) => Effect.Effect<void, InvalidConfig>
+  /** Starts the missing core workers, and gives how many that was. */
+  readonly prestart: Effect.Effect<number>
+  /** Stops intake and returns at once. Accepted tasks carry on. */
+  readonly shutdown: Effect.Effect<void>
+  /** Also rejects the queue as `"closed"` and interrupts running tasks. */
+  readonly shutdownNow: Effect.Effect<void>
+  /** Waits for a shutdown to finish, for at most this long. It does not start one. */
+  readonly awaitTermination: (timeout: Duration.Input) => Effect.Effect<Report>
+}
+
 /** An executor's size, queue and policies. */
-export interface Options extends Settings.Options {
+export interface Options extends PoolOptions {
   /** Tasks run one at a time in the order submitted, whatever their priority. `serial` sets it. */
   readonly strictOrder?: boolean | undefined
 }
@@ -52,18 +155,16 @@ export const Service =
 
 /** An executor that lives as long as the scope. Closing drains it, then interrupts what is left. */
 export const make = (name: string, options: Options): Effect.Effect<Owner, InvalidConfig, Scope.Scope> =>
-  Effect.gen(function* () {
-    const settings = yield* checked(name, () =>
+  buildPool(
+    name,
+    options,
+    () =>
       checkOrder(
         Settings.resolve(options, ["strictOrder"]),
         oneOf("strictOrder", options.strictOrder ?? false, [true, false])
-      )
-    )
-    yield* refuseShortLived(name, options.allowShortLived)
-    const engine = new FiberEngine(name, settings, options.strictOrder === true, yield* Effect.context<never>())
-    const controls = yield* own(engine, yield* Clock.Clock)
-    return { ...controls, executor: makeHandle(engine) }
-  })
+      ),
+    (settings, context) => Effect.succeed(new FiberPool(name, settings, options.strictOrder === true, context))
+  ).pipe(Effect.map(({ controls, pool }) => ({ ...controls, executor: makeHandle(pool) })))
 
 /** Provides an executor for as long as the Layer lives. */
 export const layer = <Self>(service: Context.Key<Self, Executor>, options: Options): Layer.Layer<Self, InvalidConfig> =>

@@ -1,14 +1,13 @@
 /** Recursive tasks whose subtasks move to idle threads of the same pool. */
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import type { Wire } from "./internal/codec/codec.ts"
+import { runEffectFrames } from "./internal/forkjoin/effect/frames.ts"
 import type { Compute } from "./internal/forkjoin/frames.ts"
-import { runEffectFrames } from "./internal/forkjoin/effectFrames.ts"
 import { forkJoinBody } from "./internal/forkjoin/syncTask.ts"
-import type { SendablePayload, SendableResult } from "./internal/sendable.ts"
-import { type Common, define } from "./internal/task.ts"
-import type { Activity } from "./internal/worker/activity.ts"
+import { define } from "./internal/task/effect/define.ts"
+import type { SendablePayload, SendableResult } from "./internal/task/effect/sendable.ts"
 import type * as Task from "./Task.ts"
+import type { Common, Wire } from "./Task.ts"
 
 declare const ForkId: unique symbol
 
@@ -28,7 +27,7 @@ export interface Cx<P, A, E> extends Pick<Task.Cx, "checkpoint" | "progress"> {
   readonly join: (fork: Fork<A>) => A
   /** Runs a subtask here and now. */
   readonly compute: (payload: P) => A
-  /** Ends the whole job with a declared error. */
+  /** Terminals the whole job with a declared error. */
   readonly fail: (error: E) => never
 }
 
@@ -78,6 +77,6 @@ export const effect: {
     options: EffectOptions<P, A, E, R> & { readonly success?: never } & SendablePayload<P> & SendableResult<A>
   ): Task.Task<P, A, E, Exclude<R, Scope.Scope>>
 } = (options: EffectOptions<any, any, any, any>) =>
-  define<Activity>("forkJoinEffect", options, {
-    start: (payload, activity) => runEffectFrames(options.compute, payload, activity)
+  define("forkJoinEffect", options, {
+    start: (payload, invocation) => runEffectFrames(options.compute, payload, invocation)
   })

@@ -10,15 +10,20 @@ import { dual } from "effect/Function"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import type { AllFailed, Rejected } from "./Errors.ts"
-import { takes } from "./internal/callOptions.ts"
-import { effectsOrRecord } from "./internal/collections.ts"
-import type { Executor } from "./internal/executor/handle.ts"
-import * as internal from "./internal/future.ts"
-import { firstSuccess, settleAll, staggered } from "./internal/gather.ts"
-import { orMisuse, timeLimit } from "./internal/options.ts"
+import type { Executor } from "./Executor.ts"
+import { timeLimit } from "./internal/context/duration.ts"
+import { takes } from "./internal/lifecycle/callOptions.ts"
+import { effectsOrRecord } from "./internal/lifecycle/collections.ts"
+import * as internal from "./internal/lifecycle/future.ts"
+import { firstSuccess, settleAll, staggered } from "./internal/lifecycle/gather.ts"
+import { orMisuse } from "./internal/lifecycle/options.ts"
 
 export { AllFailed, Cancelled } from "./Errors.ts"
-export type { Future } from "./internal/future.ts"
+
+/** Work that has been started. As an Effect it waits for the result; waiting never cancels it. */
+export interface Future<out A, out E = never> extends Effect.Effect<A, E> {
+  readonly [internal.TypeId]: typeof internal.TypeId
+}
 
 type AnyEffect = Effect.Effect<any, any, any>
 type Effects = Iterable<AnyEffect> | Readonly<Record<string, AnyEffect>>
@@ -32,7 +37,7 @@ type AllSettled<T, Late> =
       : { -readonly [K in keyof T]: Settled<T[K], Late> }
 
 /** Whether a value is a Future. */
-export const isFuture: (value: unknown) => value is internal.Future<unknown, unknown> = internal.isFuture
+export const isFuture: (value: unknown) => value is Future<unknown, unknown> = internal.isFuture
 
 /** Transforms the value. */
 export const thenApply: typeof Effect.map = Effect.map
@@ -94,7 +99,7 @@ export const exceptionally: {
   <A, E, R, B>(self: Effect.Effect<A, E, R>, f: (error: E) => B): Effect.Effect<A | B, never, R>
 } = dual(2, (self: AnyEffect, f: (error: unknown) => unknown) => Effect.catch(self, (e) => Effect.succeed(f(e))))
 
-/** Turns the outcome into a value. It sees values, failures and defects, but never the caller's own interruption. */
+/** KeyOrder the outcome into a value. It sees values, failures and defects, but never the caller's own interruption. */
 export const handle: {
   <A, E, B>(f: (exit: Exit.Exit<A, E>) => B): <R>(self: Effect.Effect<A, E, R>) => Effect.Effect<B, never, R>
   <A, E, R, B>(self: Effect.Effect<A, E, R>, f: (exit: Exit.Exit<A, E>) => B): Effect.Effect<B, never, R>
@@ -217,12 +222,12 @@ export const hedge: {
 )
 
 /** Stops the work and waits for it to end. Readers then fail with `Cancelled`. False if it had already finished. */
-export const cancel = <A, E>(self: internal.Future<A, E>): Effect.Effect<boolean> =>
+export const cancel = <A, E>(self: Future<A, E>): Effect.Effect<boolean> =>
   Effect.suspend(() => {
     const future = self as internal.FutureImpl<A, E>
     return Effect.as(future.ended, future.stop("cancel"))
   })
 
 /** The outcome if there is one yet. It does not wait. */
-export const poll = <A, E>(self: internal.Future<A, E>): Effect.Effect<Option.Option<Exit.Exit<A, E>>> =>
+export const poll = <A, E>(self: Future<A, E>): Effect.Effect<Option.Option<Exit.Exit<A, E>>> =>
   Effect.sync(() => Option.fromUndefinedOr((self as internal.FutureImpl<A, E>).read() as Exit.Exit<A, E> | undefined))

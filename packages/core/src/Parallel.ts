@@ -2,14 +2,14 @@
  * Pipelines that run on all idle threads of a pool. Order is kept, and a result is the same to the bit on any number of
  * threads. Each thread calls `pipeline(payload)` itself, so that function and its steps must be pure.
  */
-import type { Wire } from "./internal/codec/codec.ts"
-import type { TypedArray } from "./internal/codec/binary.ts"
-import * as Ends from "./internal/parallel/ends.ts"
-import { type End, type Plan, PlanId, type Source, type Step } from "./internal/parallel/plan.ts"
+import { type Plan, PlanId, type Source, type Step, type Terminal } from "./internal/parallel/plan.ts"
 import { pipelineBody } from "./internal/parallel/run.ts"
-import type { SendablePayload, SendableResult } from "./internal/sendable.ts"
-import { type Common, define } from "./internal/task.ts"
+import * as Terminals from "./internal/parallel/terminals.ts"
+import { define } from "./internal/task/effect/define.ts"
+import type { SendablePayload, SendableResult } from "./internal/task/effect/sendable.ts"
+import type { TypedArray } from "./internal/wire/binary.ts"
 import type * as Task from "./Task.ts"
+import type { Common, Wire } from "./Task.ts"
 
 /** A pipeline with an end. Return it from `pipeline`. */
 export interface Finished<out A> {
@@ -50,22 +50,22 @@ class Pipeline<out A> {
 
   /** The total; 0 for no elements. */
   sum(this: Pipeline<number>): Finished<number> {
-    return this.end(Ends.sum)
+    return this.end(Terminals.sum)
   }
 
   /** The number of elements. */
   count(): Finished<number> {
-    return this.end(Ends.count)
+    return this.end(Terminals.count)
   }
 
   /** The least element, as `Math.min` finds it; `undefined` for no elements. */
   min(this: Pipeline<number>): Finished<number | undefined> {
-    return this.end(Ends.reduce(Math.min, (box) => box[0]))
+    return this.end(Terminals.reduce(Math.min, (box) => box[0]))
   }
 
   /** The greatest element, as `Math.max` finds it; `undefined` for no elements. */
   max(this: Pipeline<number>): Finished<number | undefined> {
-    return this.end(Ends.reduce(Math.max, (box) => box[0]))
+    return this.end(Terminals.reduce(Math.max, (box) => box[0]))
   }
 
   /**
@@ -73,7 +73,7 @@ class Pipeline<out A> {
    * over numbers or strings that is plainly not associative is a defect: use `fold`.
    */
   reduce<B>(this: Pipeline<B>, initial: B, f: (left: B, right: B) => B): Finished<B> {
-    return this.end(Ends.checkedReduce(initial, f))
+    return this.end(Terminals.checkedReduce(initial, f))
   }
 
   /**
@@ -81,7 +81,7 @@ class Pipeline<out A> {
    * empty one from `make`, and neighbouring parts are merged in order.
    */
   fold<B>(make: () => B, add: (accumulator: B, a: A) => B, merge: (left: B, right: B) => B): Finished<B> {
-    return this.end(Ends.fold(make, add, merge))
+    return this.end(Terminals.fold(make, add, merge))
   }
 
   /** Maps each element to a key and a value, and combines the values of each key with an associative `merge`. */
@@ -90,12 +90,12 @@ class Pipeline<out A> {
     value: (a: A) => V,
     merge: (left: V, right: V) => V
   ): Finished<Map<K, V>> {
-    return this.end(Ends.groupBy(key, value, merge))
+    return this.end(Terminals.groupBy(key, value, merge))
   }
 
   /** The elements. */
   toArray(): Finished<Array<A>> {
-    return this.end(Ends.toArray)
+    return this.end(Terminals.toArray)
   }
 
   /** The elements in a typed array: `toTypedArray(Float64Array)`. */
@@ -103,12 +103,12 @@ class Pipeline<out A> {
     this: Pipeline<ElementOf<T>>,
     type: { new (length: number): T; readonly prototype: unknown }
   ): Finished<T> {
-    return this.end(Ends.toTypedArray(type))
+    return this.end(Terminals.toTypedArray(type))
   }
 
   /** The elements in the order of `compare`. The sort is stable. */
   sort(compare: (left: A, right: A) => number): Finished<Array<A>> {
-    return this.end(Ends.sort(compare))
+    return this.end(Terminals.sort(compare))
   }
 
   /** The elements in ascending order, in a typed array. For numbers it is several times faster than `sort`. */
@@ -116,34 +116,34 @@ class Pipeline<out A> {
     this: Pipeline<ElementOf<T>>,
     type: { new (length: number): T; readonly prototype: unknown }
   ): Finished<T> {
-    return this.end(Ends.sortNumbers(type))
+    return this.end(Terminals.sortNumbers(type))
   }
 
   /** Calls `f` once for each element, to write to shared memory. A write to the rest of the payload is a defect. */
   forEach(f: (a: A) => void): Finished<void> {
-    return this.end(Ends.forEach(f))
+    return this.end(Terminals.forEach(f))
   }
 
   /** The first element that passes, or `undefined`. It stops there. */
   findFirst(predicate: (a: A) => boolean = () => true): Finished<A | undefined> {
-    return this.end(Ends.findFirst(predicate))
+    return this.end(Terminals.findFirst(predicate))
   }
 
   /** Whether any element passes. It stops at the first that does. */
   some(predicate: (a: A) => boolean): Finished<boolean> {
-    return this.end(Ends.decide(predicate, true))
+    return this.end(Terminals.decide(predicate, true))
   }
 
   /** Whether all elements pass. It stops at the first that does not. */
   every(predicate: (a: A) => boolean): Finished<boolean> {
-    return this.end(Ends.decide(predicate, false))
+    return this.end(Terminals.decide(predicate, false))
   }
 
   private step<B>(kind: Step["kind"], f: Step["f"]): Pipeline<B> {
     return new Pipeline(this.source, [...this.steps, { kind, f }])
   }
 
-  private end(end: End): any {
+  private end(end: Terminal): any {
     return { [PlanId]: PlanId, source: this.source, steps: this.steps, end } satisfies Plan
   }
 }

@@ -1,23 +1,34 @@
 /** The one place that lists the application's executors and worker pools. */
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import type { Settings } from "./internal/admission/settings.ts"
-import type { PoolKind } from "./internal/engine.ts"
-import { CurrentRegistry, Registry } from "./internal/registry.ts"
+import type { WhenFull } from "./Executor.ts"
+import { CurrentRegistry, Registry } from "./internal/lifecycle/registry.ts"
 import type { Stats, WorkerStats } from "./Stats.ts"
+
+/** A pool's options with the defaults filled in. Times are milliseconds; an unbounded queue is `Infinity`. */
+export interface Settings {
+  readonly core: number
+  readonly max: number
+  readonly keepAlive: number
+  readonly coreTimesOut: boolean
+  readonly grow: "whenQueueFull" | "beforeQueueing"
+  readonly queue: number
+  readonly whenFull: WhenFull
+  readonly drain: number
+  readonly grace: number
+}
 
 /** A live pool. `name` has a suffix such as `#2` when another pool has the same one. */
 export type Pool = { readonly name: string; readonly settings: Settings } & (
   | { readonly kind: "executor"; readonly stats: Stats }
-  | { readonly kind: Exclude<PoolKind, "executor">; readonly stats: WorkerStats }
+  | { readonly kind: "threads" | "processes"; readonly stats: WorkerStats }
 )
 
 /** Every live pool, oldest first. */
 export const list: Effect.Effect<ReadonlyArray<Pool>> = Effect.map(CurrentRegistry, (registry) =>
   Array.from(
     registry.pools,
-    ([engine, name]) =>
-      ({ name, kind: engine.kind, settings: engine.admission.settings, stats: engine.stats() }) as Pool
+    ([core, name]) => ({ name, kind: core.kind, settings: core.admission.settings, stats: core.stats() }) as Pool
   )
 )
 

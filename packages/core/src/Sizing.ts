@@ -1,7 +1,7 @@
 /** First guesses for a pool's options, to be tuned under load. Bad input throws a `RangeError` that names it. */
 import type * as Duration from "effect/Duration"
 import { format } from "effect/Formatter"
-import { durationAdvice, parseMillis } from "./internal/duration.ts"
+import { durationAdvice, parseMillis } from "./internal/context/duration.ts"
 
 const atLeast = (name: string, value: number, least: number, inclusive: boolean): number => {
   if (Number.isFinite(value) && (inclusive ? value >= least : value > least)) return value

@@ -1,13 +1,28 @@
 /** Functions that a worker pool runs. Put them in a `TaskSet`. */
+import type * as Duration from "effect/Duration"
 import type * as Effect from "effect/Effect"
+import type * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
 import type * as Stream from "effect/Stream"
-import type { Wire } from "./internal/codec/codec.ts"
-import type { SendableInput, SendablePayload, SendableResult } from "./internal/sendable.ts"
-import { type Common, define, isDefinition, type TypeId } from "./internal/task.ts"
+import { isDefinition, type TaskBody, type TypeId } from "./internal/task/definition.ts"
+import { define } from "./internal/task/effect/define.ts"
+import type { SendableInput, SendablePayload, SendableResult } from "./internal/task/effect/sendable.ts"
+import { effectStreaming } from "./internal/task/effect/streams.ts"
 
-export type { Wire } from "./internal/codec/codec.ts"
-export type { Common } from "./internal/task.ts"
+/** A schema that needs no services, so that both sides can run it. */
+export type Wire<T> = Schema.ConstraintCodec<T, unknown>
+
+/** The options that every kind of task has. */
+export interface Common<P, E> {
+  /** Checked when the task is submitted. Without it the payload is copied as it is. */
+  readonly payload?: Wire<P>
+  /** The typed failure. It arrives as its own class. */
+  readonly error?: Wire<E>
+  /** How long a cancelled task may keep running before its worker is replaced. Default 250 ms. */
+  readonly killAfter?: Duration.Input | "never"
+  /** Says that running the task twice does no harm. Only such tasks can be served by a cluster. */
+  readonly idempotent?: boolean
+}
 
 /** Takes a `P` and gives an `A`, or fails with `E`. It needs the services `R` from its task set's Layer. */
 export interface Task<in P, out A, out E = never, out R = never> {
@@ -96,7 +111,8 @@ export const stream: {
     options: StreamOptions<P, I, NoInfer<A>, E, R> &
       SendablePayload<P> & { readonly success: Wire<A> } & SendableInput<I>
   ): StreamTask<P, I, A, E, Exclude<R, Scope.Scope>>
-} = (options: StreamOptions<any, any, unknown, any, unknown>) => define("stream", options, { start: options.run })
+} = (options: StreamOptions<any, any, unknown, any, unknown>) =>
+  define("stream", options, { start: options.run as TaskBody["start"], streaming: effectStreaming })
 
 type StreamOptions<P, I, A, E, R> = Common<P, E> & {
   readonly input?: Wire<I>

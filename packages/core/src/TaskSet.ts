@@ -1,8 +1,10 @@
 /** The tasks of one worker pool. The module that has a task set as its default export is also the workers' program. */
 import type * as Context from "effect/Context"
 import * as Layer from "effect/Layer"
-import { BadOption, misuse, onlyKeys } from "./internal/options.ts"
-import { InitialData as initialData, isDefinition } from "./internal/task.ts"
+import { BadOption, misuse, onlyKeys } from "./internal/base/options.ts"
+import { InitialData as initialData } from "./internal/context/initialData.ts"
+import { isDefinition } from "./internal/task/definition.ts"
+import { effectPlugin } from "./internal/worker/effect/runtime.ts"
 import * as Worker from "./internal/worker/main.ts"
 import type * as Task from "./Task.ts"
 
@@ -51,7 +53,7 @@ export const make = <const T extends Tasks>(
   }
   const layer = (options?.layer ?? Layer.empty) as TaskSet["layer"]
   // A worker's bootstrap finds this by name, and so needs no path to any file of Heddle's.
-  const entry = { "~heddle/serve": Worker.serve.bind(undefined, tasks, layer) }
+  const entry = { "~heddle/serve": Worker.serve.bind(undefined, tasks, effectPlugin(layer)) }
   return { url: String(url), tasks, layer, ...entry }
 }
 

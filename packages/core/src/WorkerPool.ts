@@ -1,20 +1,126 @@
 /** Pools of workers for CPU work. `NodeWorkerPool.layer` in `@heddle/node` provides one on threads or processes. */
 import * as Context from "effect/Context"
+import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import type { InvalidConfig, StartFailed } from "./Errors.ts"
+import type * as Scope from "effect/Scope"
+import type * as Stream from "effect/Stream"
+import type { Cancelled, Rejected, WorkerLost } from "./Errors.ts"
+import { type InvalidConfig, type StartFailed } from "./Errors.ts"
+import type { Controls, PoolOptions, Priority, Size, WhenFull } from "./Executor.ts"
+import type { Future } from "./Future.ts"
 import { inlineBackend } from "./internal/inline/backend.ts"
-import { makeHandle, type WorkerPool } from "./internal/pool/handle.ts"
-import type { Options } from "./internal/pool/options.ts"
+import { makeHandle } from "./internal/pool/handle.ts"
+import type { WorkerStats } from "./Stats.ts"
+import type { StreamTask, Task } from "./Task.ts"
 import type { Tasks, TaskSet } from "./TaskSet.ts"
 
 export { InvalidConfig, Rejected, StartFailed, WorkerLost } from "./Errors.ts"
-export type { CallOptions } from "./internal/pool/backend.ts"
-export type { Progress } from "./internal/progress.ts"
-export type { MapOptions, WorkerPool } from "./internal/pool/handle.ts"
-export type { Owner } from "./internal/pool/make.ts"
-export type { Options } from "./internal/pool/options.ts"
 export type { WorkerStats } from "./Stats.ts"
+
+/** The options of a worker pool on any runtime. */
+export interface Options extends Omit<PoolOptions, "size" | "whenFull"> {
+  /** At most 256. Default: the number of processors. */
+  readonly size?: Size | undefined
+  /** Default `"reject"`. */
+  readonly whenFull?: Exclude<WhenFull, "callerRuns"> | undefined
+  /** Where the task module is, if not where its task set says: the bundle that it was built into. */
+  readonly url?: string | URL | undefined
+  /** Copied for each worker. Tasks read it as `cx.initialData`, and their Layer as `TaskSet.InitialData`. */
+  readonly initialData?: unknown
+  /** Replaces a worker, between tasks, once it has run this many, lived this long, or grown its heap this large. */
+  readonly recycle?:
+    | {
+        readonly tasks?: number | undefined
+        readonly age?: Duration.Input | undefined
+        readonly heapMb?: number | undefined
+      }
+    | undefined
+  /** How long a worker may take to load its module and build its Layer. Default 20 seconds for each worker a processor has. */
+  readonly startTimeout?: Duration.Input | undefined
+  /** For tests: gives away every fork that an idle thread could take, however small. */
+  readonly forceHandoffs?: boolean | undefined
+}
+
+/** How far a job has come. `total` is known for pipelines, and for tasks that give one to `cx.progress`. */
+export interface Progress {
+  readonly done: number
+  readonly total: number | undefined
+}
+
+/** Options of one call to a worker pool. */
+export interface CallOptions {
+  readonly priority?: Priority | undefined
+  /** Calls with equal keys run on one worker, in order, while the pool keeps its size. On a cluster they only share a worker. */
+  readonly key?: string | number | undefined
+  /** Called on the caller's thread, at most every 20 ms for each worker. An Effect that it returns is forked. */
+  readonly onProgress?: ((progress: Progress) => unknown) | undefined
+}
+
+type Lost = Rejected | WorkerLost
+type Calls<T> = { [K in keyof T as T[K] extends Task<never, any, any, any> ? K : never]: T[K] }
+type Streams<T> = Omit<T, keyof Calls<T>>
+
+/** Options of `map`. */
+export interface MapOptions extends CallOptions {
+  /** Emits results as they complete, rather than in the order of their payloads. */
+  readonly unordered?: boolean | undefined
+  /** How many calls may be under way. Default: 64, or four for each worker if that is more, within the queue's bound. */
+  readonly concurrency?: number | undefined
+}
+
+/** The handle that application code gets, with one function for each task. It can neither close nor resize the pool. */
+export interface WorkerPool<T> {
+  readonly name: string
+  /** Runs a task and waits for it. Interrupting the caller stops the task and waits for that. */
+  readonly run: {
+    readonly [K in keyof Calls<T>]: T[K] extends Task<infer P, infer A, infer E, any>
+      ? (payload: P, options?: CallOptions) => Effect.Effect<A, E | Lost>
+      : never
+  }
+  /** Returns once the task is accepted and its payload captured. The Future belongs to the caller's scope. */
+  readonly submit: {
+    readonly [K in keyof Calls<T>]: T[K] extends Task<infer P, infer A, infer E, any>
+      ? (payload: P, options?: CallOptions) => Effect.Effect<Future<A, E | Lost | Cancelled>, Rejected, Scope.Scope>
+      : never
+  }
+  /** The results for many payloads, in their order. It waits for room, and the first failure stops the rest. */
+  readonly forEach: {
+    readonly [K in keyof Calls<T>]: T[K] extends Task<infer P, infer A, infer E, any>
+      ? (payloads: Iterable<P>, options?: CallOptions) => Effect.Effect<Array<A>, E | Lost>
+      : never
+  }
+  /** The results for a Stream of payloads, which is pulled only as fast as they are consumed. */
+  readonly map: {
+    readonly [K in keyof Calls<T>]: T[K] extends Task<infer P, infer A, infer E, any>
+      ? <E2, R>(payloads: Stream.Stream<P, E2, R>, options?: MapOptions) => Stream.Stream<A, E | E2 | Lost, R>
+      : never
+  }
+  /** The output of a stream task. The task has a worker to itself until it ends or its consumer leaves. */
+  readonly stream: {
+    readonly [K in keyof Streams<T>]: T[K] extends StreamTask<infer P, infer I, infer A, infer E, any>
+      ? <E2 = never, R = never>(
+          payload: P,
+          options?: CallOptions & { readonly input?: Stream.Stream<I, E2, R> }
+        ) => Stream.Stream<A, E | E2 | Lost, R>
+      : never
+  }
+  /**
+   * Runs a task once on every worker, and on every later one before that takes any job. The pool keeps the payload for
+   * those; with `replace` it forgets the earlier broadcasts of the same task.
+   */
+  readonly broadcast: {
+    readonly [K in keyof Calls<T>]: T[K] extends Task<infer P, any, infer E, any>
+      ? (payload: P, options?: { readonly replace?: boolean }) => Effect.Effect<void, E | Lost>
+      : never
+  }
+  readonly stats: Effect.Effect<WorkerStats>
+}
+
+/** The handle, and the controls that the handle lacks. */
+export interface Owner<T> extends Controls {
+  readonly pool: WorkerPool<T>
+}
 
 /** A worker pool's service, which knows its tasks. */
 export interface Key<Self, T extends Tasks> extends Context.Key<Self, WorkerPool<T>> {

@@ -1,6 +1,6 @@
 /** The tasks of a worker pool on many machines, over Effect Cluster. Delivery is at least once, and is not encrypted. */
 import type { InvalidConfig, StartFailed, TaskSet, WorkerPool } from "@heddle/core"
-import { makeHandle } from "@heddle/core/Platform"
+import { makeHandle } from "@heddle/core/Remote"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { type ClientOptions, makeClient } from "./internal/cluster/client.ts"

@@ -62,11 +62,11 @@ export const layer = (options: Options = {}): Layer.Layer<never, InvalidConfig> 
       const tick = (): void => {
         const now = performance.now()
         const late = now - lastTick - interval
-        const hog = slices.takeHog()
+        const longest = slices.takeLongest()
         lastTick = now
-        if (Math.max(late, hog?.millis ?? 0) < threshold) return
-        const blamed = hog !== undefined && hog.millis >= late / 2 ? hog : undefined
-        const stall = { millis: Math.max(late, hog?.millis ?? 0), executor: blamed?.executor, task: blamed?.task }
+        if (Math.max(late, longest?.millis ?? 0) < threshold) return
+        const blamed = longest !== undefined && longest.millis >= late / 2 ? longest : undefined
+        const stall = { millis: Math.max(late, longest?.millis ?? 0), executor: blamed?.executor, task: blamed?.task }
         run(Effect.andThen(Metric.update(stalls, 1), (options.onStall ?? warn)(stall)))
       }
 

@@ -2,15 +2,16 @@
 import { WorkerPool } from "@heddle/core"
 import { NodeWorkerPool } from "@heddle/node"
 import { Effect } from "effect"
-import { chooseThief } from "../../../core/src/internal/forkjoin/policy.ts"
-import { seatAt, SEATS } from "../../../core/src/internal/transport/layout.ts"
-import { raiseAttention, wantOf } from "../../../core/src/internal/transport/offers.ts"
+import { chooseThief } from "../../../core/src/internal/task/stealPolicy.ts"
+import { workerSlotAt, WORKER_SLOTS } from "../../../core/src/internal/shm/layout.ts"
+import { wantOf } from "../../../core/src/internal/shm/offers.ts"
+import { requestSafepoint } from "../../../core/src/internal/shm/safepoint.ts"
 import { median } from "../harness.ts"
 import tasks from "./probe.ts"
 
 export interface HandOffCosts {
   /** The owner's time to pack a fork, offer it and ring the thief. */
-  readonly lend: number
+  readonly offerFork: number
   /** From then until the fork begins. */
   readonly start: number
   /** From the fork's end until its joiner goes on. */
@@ -23,7 +24,7 @@ export interface Costs {
   readonly asleep: HandOffCosts
   /** One call of fib, with its share of unstolen forks. */
   readonly call: number
-  /** Reading one seat's want, and raising one seat's attention. */
+  /** Reading one workerSlot's want, and raising one workerSlot's safepointFlag. */
   readonly look: number
   readonly raise: number
 }
@@ -40,8 +41,10 @@ const handOffCosts = Effect.fnUntraced(function* (rounds: number, pause: number)
     figures.push(...(yield* probe.run.handOff({ rounds, pause })))
   }
   if (figures.length === 0) return yield* Effect.die("No fork ran beside its owner. Run this with two idle processors")
-  const [lend, start, resume] = [0, 1, 2].map((step) => Math.max(0, median(figures.filter((_, at) => at % 3 === step))))
-  return { lend, start, resume }
+  const [offerFork, start, resume] = [0, 1, 2].map((step) =>
+    Math.max(0, median(figures.filter((_, at) => at % 3 === step)))
+  )
+  return { offerFork, start, resume }
 })
 
 export const callsOfFib = (n: number): number => 2 * Math.round(((1 + Math.sqrt(5)) / 2) ** (n + 1) / Math.sqrt(5)) - 1
@@ -57,13 +60,13 @@ const callCost = Effect.gen(function* () {
   return best / callsOfFib(30)
 })
 
-const perSeat = (pass: (words: Int32Array, seats: number) => void): number => {
-  const words = new Int32Array(new SharedArrayBuffer(4 * seatAt(SEATS)))
-  const [passes, seats] = [2000, 64]
+const perSeat = (pass: (words: Int32Array, workerSlots: number) => void): number => {
+  const words = new Int32Array(new SharedArrayBuffer(4 * workerSlotAt(WORKER_SLOTS)))
+  const [passes, workerSlots] = [2000, 64]
   const timings = Array.from({ length: 9 }, () => {
     const began = performance.now()
-    for (let i = 0; i < passes; i++) pass(words, seats)
-    return (performance.now() - began) / passes / seats
+    for (let i = 0; i < passes; i++) pass(words, workerSlots)
+    return (performance.now() - began) / passes / workerSlots
   })
   return median(timings)
 }
@@ -78,9 +81,11 @@ export const measureCosts = async (): Promise<Costs> => {
       Effect.provide(handOffs, NodeWorkerPool.layer(Probe, { size: 2, forceHandoffs: true }))
     )),
     call: await Effect.runPromise(Effect.provide(callCost, NodeWorkerPool.layer(Probe, { size: 1 }))),
-    look: perSeat((words, seats) => chooseThief(0, seats, (seat) => wantOf(words, seat, 1) !== 0)),
-    raise: perSeat((words, seats) => {
-      for (let seat = 0; seat < seats; seat++) raiseAttention(words, seat)
+    look: perSeat((words, workerSlots) =>
+      chooseThief(0, workerSlots, (workerSlot) => wantOf(words, workerSlot, 1) !== 0)
+    ),
+    raise: perSeat((words, workerSlots) => {
+      for (let workerSlot = 0; workerSlot < workerSlots; workerSlot++) requestSafepoint(words, workerSlot)
     })
   }
 }

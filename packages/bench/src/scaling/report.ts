@@ -7,8 +7,8 @@ import { table } from "../table.ts"
 
 const SIZES = [8, 16, 64]
 
-const micros = ({ lend, resume, start }: HandOffCosts): Array<string> =>
-  [lend, start, resume].map((millis) => `${(millis * 1e3).toFixed(1)} µs`)
+const micros = ({ offerFork, resume, start }: HandOffCosts): Array<string> =>
+  [offerFork, start, resume].map((millis) => `${(millis * 1e3).toFixed(1)} µs`)
 
 const nanos = (millis: number): string => `${(millis * 1e6).toFixed(1)} ns`
 
@@ -21,8 +21,8 @@ const row = (name: string, job: Subtask, costs: Costs): Array<string> => {
 /** The same machine, with forks whose payloads take 50 µs longer to pack. */
 const withLargeForks = (costs: Costs): Costs => ({
   ...costs,
-  awake: { ...costs.awake, lend: costs.awake.lend + 0.05 },
-  asleep: { ...costs.asleep, lend: costs.asleep.lend + 0.05 }
+  awake: { ...costs.awake, offerFork: costs.awake.offerFork + 0.05 },
+  asleep: { ...costs.asleep, offerFork: costs.asleep.offerFork + 0.05 }
 })
 
 export const report = async (): Promise<string> => {
@@ -42,8 +42,8 @@ export const report = async (): Promise<string> => {
         ["asleep", ...micros(costs.asleep)]
       ]
     ),
-    `A call of fib takes ${nanos(costs.call)}, a look at one seat ${nanos(costs.look)}, and raising one seat's ` +
-      `attention ${nanos(costs.raise)}.`,
+    `A call of fib takes ${nanos(costs.call)}, a look at one workerSlot ${nanos(costs.look)}, and raising one workerSlot's ` +
+      `safepointFlag ${nanos(costs.raise)}.`,
     "**Simulated** efficiency, which is work ÷ (workers × elapsed time). Every worker has a core of its own, and " +
       "contention for cache lines and memory is left out.",
     table(["Job", "Work", ...SIZES.map((size) => `${size} workers`), `Steals on ${SIZES.at(-1)}`], rows)

@@ -1,9 +1,9 @@
 import { describe, expect, it } from "@effect/vitest"
 import { Option, Result } from "effect"
 import { runInNewContext, runInThisContext } from "node:vm"
-import { Memory } from "../../src/internal/codec/format.ts"
-import { Reader } from "../../src/internal/codec/reader.ts"
-import { CLONED, UNCHANGED, Writer } from "../../src/internal/codec/writer.ts"
+import { Memory } from "../../src/internal/wire/format.ts"
+import { Reader } from "../../src/internal/wire/reader.ts"
+import { CLONED, UNCHANGED, Writer } from "../../src/internal/wire/writer.ts"
 import { assertCloneOf, nested, pattern, randomValue, samples, seeded } from "./values.ts"
 import { cross, deliver, runtime } from "./wire.ts"
 

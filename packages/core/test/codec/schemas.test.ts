@@ -2,13 +2,13 @@ import { describe, expect, it } from "@effect/vitest"
 import { Effect, Schema, SchemaGetter } from "effect"
 import { Transferable } from "effect/workers"
 import assert from "node:assert/strict"
-import { Codec } from "../../src/internal/codec/codec.ts"
-import { Writer } from "../../src/internal/codec/writer.ts"
+import { SchemaCodec } from "../../src/internal/task/effect/schemaCodec.ts"
+import { Writer } from "../../src/internal/wire/writer.ts"
 import { cases, visible } from "./schemas.ts"
 import { deliver, runtime } from "./wire.ts"
 
 const send = (schema, value) => {
-  const [codec, writer] = [new Codec(schema), new Writer(runtime)]
+  const [codec, writer] = [new SchemaCodec(schema), new Writer(runtime)]
   codec.write(writer, value)
   return codec.decode(deliver(writer).next())
 }
@@ -16,7 +16,7 @@ const send = (schema, value) => {
 describe("a value with a schema", () => {
   it.each(Object.keys(cases))("arrives equal as a payload, a copy and a fork: %s", (name) => {
     const [schema, ...values] = cases[name]
-    const codec = new Codec(schema)
+    const codec = new SchemaCodec(schema)
     for (const value of values) {
       const fork = codec.decodeFork(structuredClone(codec.encodeFork(value)))
       for (const arrived of [send(schema, value), codec.copy(value), fork]) {

@@ -1,9 +1,10 @@
 import { describe, expect, it } from "@effect/vitest"
 import { Cause, Data, Option, Redacted, Schema } from "effect"
 import { serialize } from "node:v8"
-import { packCause, unpackCause } from "../../src/internal/codec/cause.ts"
-import { toPortable } from "../../src/internal/codec/portable.ts"
-import { routesOf } from "../../src/internal/task.ts"
+import { unpackCause } from "../../src/internal/task/effect/exit.ts"
+import { packFailure } from "../../src/internal/task/failure.ts"
+import { toPortable } from "../../src/internal/wire/portable.ts"
+import { routesOf } from "../../src/internal/task/route.ts"
 import * as Task from "../../src/Task.ts"
 import { nested } from "./values.ts"
 import { cross } from "./wire.ts"
@@ -87,7 +88,7 @@ describe("a task's cause", () => {
     declaring: Task.make({ error: Overdrawn, run: () => 1 }),
     silent: Task.make({ run: () => 1 })
   })
-  const reasonsOf = (cause, route) => unpackCause(cross(packCause(cause, route)), route).reasons
+  const reasonsOf = (cause, route) => unpackCause(cross(packFailure(cause, route)), route).reasons
   const error = new Overdrawn({ by: Option.some(5n), note: new Set([1]) })
 
   it("gives a declared error as its own class, beside the other reasons", () => {

@@ -1,6 +1,6 @@
 /** The values of the language itself, and a comparison that also sees which objects are the same object. */
 import assert from "node:assert/strict"
-import { binaryTypes, constructors } from "../../src/internal/codec/binary.ts"
+import { binaryTypes, constructors } from "../../src/internal/wire/binary.ts"
 
 const typedArrays = constructors.filter((type, i) => type && binaryTypes[i].endsWith("Array"))
 

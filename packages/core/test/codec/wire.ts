@@ -1,8 +1,8 @@
 import { makeRuntime } from "../../../node/src/internal/runtime.ts"
-import { effectData } from "../../src/internal/codec/effectData.ts"
-import { addExtensions } from "../../src/internal/codec/extensions.ts"
-import { Reader } from "../../src/internal/codec/reader.ts"
-import { CLONED, Writer } from "../../src/internal/codec/writer.ts"
+import { effectData } from "../../src/internal/task/effect/effectData.ts"
+import { addExtensions } from "../../src/internal/wire/extensions.ts"
+import { Reader } from "../../src/internal/wire/reader.ts"
+import { CLONED, Writer } from "../../src/internal/wire/writer.ts"
 
 addExtensions(effectData)
 

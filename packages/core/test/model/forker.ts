@@ -1,10 +1,12 @@
-/** The shipped `Exchange` under a desk and a deque that are cut down to their steps in the protocol. */
-import { Exchange } from "../../src/internal/forkjoin/exchange.ts"
-import type { Candidate, Handoff } from "../../src/internal/forkjoin/peers.ts"
-import * as L from "../../src/internal/transport/layout.ts"
-import * as Offers from "../../src/internal/transport/offers.ts"
-import { count, exchange, forget, ghost, load, store, until, words } from "./thread.ts"
-import { entryOf } from "./worker.ts"
+/** The shipped `StealScheduler` under a context and a deque that are cut down to their steps in the protocol. */
+import { StealScheduler } from "../../src/internal/worker/stealScheduler.ts"
+import type { PendingFork, Handoff } from "../../src/internal/task/forkScheduler.ts"
+import * as JobSlot from "../../src/internal/shm/jobSlot.ts"
+import * as L from "../../src/internal/shm/layout.ts"
+import * as Slot from "../../src/internal/shm/workerSlot.ts"
+import * as Offers from "../../src/internal/shm/offers.ts"
+import { count, forget, ghost, load, store, until, words } from "./thread.ts"
+import { jobIdOf } from "./worker.ts"
 
 /** Subtask 0 is the job. Each forks its children, does what `next` says, and joins them newest first. */
 export type Tree = ReadonlyArray<{
@@ -15,14 +17,14 @@ export type Tree = ReadonlyArray<{
   readonly last?: number
 }>
 
-export const ENTRY = entryOf(0)
+export const JOB_ID = jobIdOf(0)
 export const runs = [ghost(), ghost(), ghost()]
-/** Counts subtasks that have begun and not ended, by seat. */
+/** Counts subtasks that have begun and not ended, by worker slot. */
 export const [begun, ended] = [0, 1].map(() => [ghost(), ghost(), ghost()])
 
 interface Frame {
   readonly task: number
-  readonly ref: number
+  readonly forkId: number
   readonly forks: Array<{ readonly task: number; handoff?: Handoff; joined?: true }>
   isHalted: boolean
   place: string
@@ -31,75 +33,78 @@ interface Frame {
 export class Forker {
   private readonly frames: Array<Frame> = []
   private readonly free: Array<number>
-  private readonly peers: Exchange
-  private readonly seat: number
+  private readonly scheduler: StealScheduler
+  private readonly workerSlot: number
   private readonly tree: Tree
   private readonly outer: () => unknown
-  private readonly job = { entry: ENTRY, solo: false, ration: { allows: () => true, settle: () => {} } }
+  private readonly job = { id: JOB_ID, solo: false, stealBudget: { allows: () => true, settle: () => {} } }
   private readonly route = { index: 0, isTiny: true, definition: {}, success: { decodeFork: () => 0 } }
-  private readonly activities: Array<any> = []
+  private readonly invocations: Array<any> = []
 
-  constructor(seat: number, tree: Tree, outer: () => unknown) {
-    this.seat = seat
+  constructor(workerSlot: number, tree: Tree, outer: () => unknown) {
+    this.workerSlot = workerSlot
     this.tree = tree
     this.outer = outer
-    this.free = [1, 0].map((cell) => seat * L.CELLS_PER_SEAT + cell)
-    const cells = {
+    this.free = [1, 0].map((stealSlot) => workerSlot * L.STEAL_SLOTS_PER_WORKER + stealSlot)
+    const stealSlots = {
       available: true,
-      take: () => L.nextRef(this.free.pop()!),
-      give: (ref: number) => (store(words, L.cellAt(ref) + L.CELL_STATE, 0), this.free.push(ref)),
-      put: (ref: number, _: number, [, task]: [boolean, number]) => store(words, L.cellAt(ref) + L.CELL_INLINE, task),
+      take: () => L.nextForkId(this.free.pop()!),
+      give: (forkId: number) => (store(words, L.stealSlotAt(forkId) + L.FORK_STATE, 0), this.free.push(forkId)),
+      put: (forkId: number, _: number, [, task]: [boolean, number]) =>
+        store(words, L.stealSlotAt(forkId) + L.FORK_INLINE, task),
       get: () => 0
     }
-    this.peers = new Exchange({
+    this.scheduler = new StealScheduler({
       words,
-      seat,
-      lane: L.SHARED_LANES + seat,
+      workerSlot,
+      lane: L.SHARED_LANES + workerSlot,
       now: () => 0,
-      cells,
-      activities: this.activities,
+      stealSlots,
+      invocations: this.invocations,
       forceHandoffs: false,
-      serve: (ref: number) => this.serve(ref),
-      shield: (change: number) => change < 0 && this.forget("woken"),
+      serve: (forkId: number) => this.serve(forkId),
+      killMask: { hold: () => {}, release: () => this.forget("woken") },
       warn: () => {}
     } as any)
-    Object.assign(this.peers, { spin: { allowance: () => 0, waited: () => {} } })
+    Object.assign(this.scheduler, { spin: { allowance: () => 0, waited: () => {} } })
   }
 
   state(): unknown {
-    const loans = [...(this.peers as any).loans].map((loan) => loan.ref)
-    const brief = ({ cancelled, discarded, outcome, ref, thief, want }: any): unknown =>
-      outcome === undefined ? [ref, thief, want, cancelled, discarded] : (outcome._tag ?? outcome)
+    const stolenForks = [...(this.scheduler as any).stolenForks].map((stolen) => stolen.forkId)
+    const brief = ({ cancelled, discarded, outcome, forkId, thief, want }: any): unknown =>
+      outcome === undefined ? [forkId, thief, want, cancelled, discarded] : (outcome._tag ?? outcome)
     const frames = this.frames.map(({ forks, ...frame }) => [
       frame,
       forks.map(({ handoff, joined }) => joined ?? (handoff && brief(handoff)))
     ])
-    return [frames, loans, this.free, this.job.solo]
+    return [frames, stolenForks, this.free, this.job.solo]
   }
 
   /** Runs the job as the thread that claimed it. Returns false if it was halted. */
   own(): boolean {
-    store(words, L.seatAt(this.seat) + L.JOB, ENTRY)
-    const done = Offers.isLive(words, ENTRY) && this.compute(0, 0)
-    this.peers.windDown()
+    Slot.enterJob(words, this.workerSlot, JOB_ID)
+    const done = JobSlot.isLive(words, JOB_ID) && this.compute(0, 0)
+    this.scheduler.prepareToIdle()
     this.release()
     return done
   }
 
-  serve(ref: number): void {
-    if (this.frames.length === 0) store(words, L.seatAt(this.seat) + L.JOB, load(words, L.cellAt(ref) + L.CELL_JOB))
-    const done = Offers.isLive(words, ENTRY) && this.compute(load(words, L.cellAt(ref) + L.CELL_INLINE), ref)
-    this.peers.windDown()
-    Offers.closeCell(words, ref, done ? Offers.VALUE : Offers.ABORTED)
+  serve(forkId: number): void {
+    if (this.frames.length === 0)
+      store(words, L.workerSlotAt(this.workerSlot) + L.JOB, load(words, L.stealSlotAt(forkId) + L.FORK_JOB))
+    const done =
+      JobSlot.isLive(words, JOB_ID) && this.compute(load(words, L.stealSlotAt(forkId) + L.FORK_INLINE), forkId)
+    this.scheduler.prepareToIdle()
+    Offers.closeStealSlot(words, forkId, done ? Offers.VALUE : Offers.ABORTED)
     if (this.frames.length === 0) this.release()
   }
 
-  windDown(): void {
-    this.peers.windDown()
+  prepareToIdle(): void {
+    this.scheduler.prepareToIdle()
   }
 
   private release(): void {
-    exchange(words, L.seatAt(this.seat) + L.JOB, 0)
+    Slot.leaveJob(words, this.workerSlot)
   }
 
   private forget(place: string): void {
@@ -107,14 +112,14 @@ export class Forker {
   }
 
   /** Returns false if it was halted. */
-  private compute(task: number, ref: number): boolean {
+  private compute(task: number, forkId: number): boolean {
     count(runs[task])
     const { children = [], last, next } = this.tree[task]
     if (children.length === 0 && next === undefined && last === undefined) return true
-    const { job, peers, route } = this
-    const frame: Frame = { task, ref, forks: [], isHalted: false, place: "" }
-    const activity: any = {
-      ref,
+    const { job, scheduler, route } = this
+    const frame: Frame = { task, forkId, forks: [], isHalted: false, place: "" }
+    const invocation: any = {
+      forkId,
       job,
       route,
       get isHalted() {
@@ -127,16 +132,16 @@ export class Forker {
       get size() {
         return held().length
       },
-      oldest: (): Candidate | undefined => {
+      oldest: (): PendingFork | undefined => {
         const [fork] = held()
         const handOff = (handoff: Handoff): void => void (fork.handoff = handoff)
-        return fork && { owner: activity, route: route as any, isPart: false, pack: () => fork.task, handOff }
+        return fork && { owner: invocation, route: route as any, isPart: false, pack: () => fork.task, handOff }
       }
     }
-    count(begun[this.seat])
+    count(begun[this.workerSlot])
     this.frames.push(frame)
-    this.activities.push(activity)
-    peers.addSource(source)
+    this.invocations.push(invocation)
+    scheduler.addSource(source)
     for (const child of children) {
       frame.forks.push({ task: child })
       this.checkpoint(frame, "forked")
@@ -144,37 +149,37 @@ export class Forker {
     if (next === "awaitsStop") this.dawdle(frame, undefined)
     if (next === "awaitsThief") this.dawdle(frame, runs[children[0]])
     for (const fork of frame.forks.toReversed()) {
-      if (!frame.isHalted) this.join(frame, fork, next === "discards" ? undefined : activity)
+      if (!frame.isHalted) this.join(frame, fork, next === "discards" ? undefined : invocation)
     }
     if (last !== undefined) {
       frame.forks.push({ task: last })
       this.checkpoint(frame, "forked last")
       until((read) => read(runs[last]) > 0)
-      this.join(frame, frame.forks.at(-1)!, activity)
+      this.join(frame, frame.forks.at(-1)!, invocation)
     }
     if (frame.isHalted) {
       frame.place = "settling"
-      peers.settle(activity)
+      scheduler.settle(invocation)
     }
-    peers.removeSource(source)
-    this.activities.pop()
+    scheduler.removeSource(source)
+    this.invocations.pop()
     this.frames.pop()
-    count(ended[this.seat])
+    count(ended[this.workerSlot])
     return !frame.isHalted
   }
 
   private checkpoint(frame: Frame, place: string): void {
     frame.place = place
-    if (load(this.peers.attention, 0) !== 0) this.peers.attend()
+    if (load(this.scheduler.safepointFlag, 0) !== 0) this.scheduler.pollSafepoint()
     this.forget("attended")
   }
 
-  /** Checkpoints that find nobody's attention raised change nothing, so it waits for one that does. */
+  /** Checkpoints that find nobody's safepoint flag raised change nothing, so it waits for one that does. */
   private dawdle(frame: Frame, begins: number | undefined): void {
-    const attention = L.seatAt(this.seat) + L.ATTENTION
+    const safepointFlag = L.workerSlotAt(this.workerSlot) + L.SAFEPOINT_FLAG
     while (!frame.isHalted) {
-      until((read) => read(attention) === 1 || (begins !== undefined && read(begins) > 0))
-      if (load(words, attention) !== 1) return
+      until((read) => read(safepointFlag) === 1 || (begins !== undefined && read(begins) > 0))
+      if (load(words, safepointFlag) !== 1) return
       this.checkpoint(frame, "dawdling")
     }
   }
@@ -184,15 +189,15 @@ export class Forker {
     const { handoff } = fork
     frame.place = "joining"
     if (handoff !== undefined) {
-      if (joiner === undefined) this.peers.discard(handoff)
-      else if (handoff.outcome === undefined) this.peers.reclaim(handoff)
-      if (handoff.outcome === undefined) this.peers.block(handoff, joiner)
+      if (joiner === undefined) this.scheduler.discard(handoff)
+      else if (handoff.outcome === undefined) this.scheduler.reclaim(handoff)
+      if (handoff.outcome === undefined) this.scheduler.block(handoff, joiner)
     }
     if (frame.isHalted) return
     fork.joined = true
     if (joiner === undefined) return
     const outcome = handoff?.outcome ?? "returned"
-    if (!(outcome === "returned" ? this.compute(fork.task, frame.ref) : outcome._tag === "Success")) joiner.stop()
+    if (!(outcome === "returned" ? this.compute(fork.task, frame.forkId) : outcome._tag === "Success")) joiner.stop()
     this.forget("joined")
   }
 }

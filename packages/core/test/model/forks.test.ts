@@ -1,15 +1,16 @@
 import { afterEach, describe, expect, it, vi } from "vitest"
-import { publish } from "../../src/internal/transport/lanes.ts"
-import * as L from "../../src/internal/transport/layout.ts"
-import * as Offers from "../../src/internal/transport/offers.ts"
-import { vacateSeat } from "../../src/internal/transport/recovery.ts"
-import { wakeOne } from "../../src/internal/transport/sleep.ts"
+import { publish } from "../../src/internal/shm/lanes.ts"
+import * as JobSlot from "../../src/internal/shm/jobSlot.ts"
+import * as L from "../../src/internal/shm/layout.ts"
+import * as Offers from "../../src/internal/shm/offers.ts"
+import { vacateWorkerSlot } from "../../src/internal/shm/recovery.ts"
+import { wakeOne } from "../../src/internal/shm/parking.ts"
 import { check, type Model } from "./checker.ts"
-import { begun, ended, ENTRY, Forker, runs, type Tree } from "./forker.ts"
-import { choose, count, exchange, forget, ghost, kill, load, store, until, words } from "./thread.ts"
-import { boardFor, entryOf, type Habits, ready, worker } from "./worker.ts"
+import { begun, ended, JOB_ID, Forker, runs, type Tree } from "./forker.ts"
+import { choose, count, forget, ghost, kill, load, store, until, words } from "./thread.ts"
+import { boardFor, jobIdOf, type Habits, ready, worker } from "./worker.ts"
 
-vi.mock("../../src/internal/transport/atomics.ts", () => import("./thread.ts"))
+vi.mock("../../src/internal/shm/atomics.ts", () => import("./thread.ts"))
 
 interface Scenario extends Habits {
   /** Seat 0 has the job, and the others are idle. */
@@ -20,9 +21,9 @@ interface Scenario extends Habits {
   readonly warm?: boolean
   /** They then have a brief job to race for, whose result comes before this job begins. */
   readonly afterAJob?: boolean
-  /** The seat whose worker dies. */
+  /** The worker slot whose worker dies. */
   readonly dies?: number
-  /** A new worker then takes that seat. */
+  /** A new worker then takes that worker slot. */
   readonly replaced?: boolean
   readonly preemptions?: number
 }
@@ -31,11 +32,11 @@ const [answered, finished, halted, vacated] = [ghost(), ghost(), ghost(), ghost(
 
 const model = (scenario: Scenario): Model => {
   const { afterAJob, dies, preemptions, replaced, stops, tree, warm, workers } = scenario
-  const seats = Array.from({ length: workers }, (_, seat) => seat)
+  const workerSlots = Array.from({ length: workers }, (_, workerSlot) => workerSlot)
   const owner = (): void => {
-    if (warm) until((read) => seats.slice(1).every((seat) => read(ready[seat]) > 0))
+    if (warm) until((read) => workerSlots.slice(1).every((workerSlot) => read(ready[workerSlot]) > 0))
     if (afterAJob) {
-      publish(words, 1, entryOf(1))
+      publish(words, 1, jobIdOf(1))
       wakeOne(words, false)
       until((read) => read(answered) > 0)
     }
@@ -45,24 +46,24 @@ const model = (scenario: Scenario): Model => {
     Offers.stopDeciding(words, 0)
     count(finished)
   }
-  const thief = (seat: number): (() => void) =>
-    worker(seat, scenario, (outer) => {
-      const forker = new Forker(seat, tree, outer)
+  const thief = (workerSlot: number): (() => void) =>
+    worker(workerSlot, scenario, (outer) => {
+      const forker = new Forker(workerSlot, tree, outer)
       const run = (): boolean => {
-        forker.windDown()
+        forker.prepareToIdle()
         count(answered)
         return choose(2) === 1
       }
-      return { run, serve: (ref) => forker.serve(ref), state: () => forker.state() }
+      return { run, serve: (forkId) => forker.serve(forkId), state: () => forker.state() }
     })
   const host = (): void => {
-    if (stops) Offers.stopJob(words, ENTRY)
+    if (stops) JobSlot.stopJob(words, JOB_ID)
     if (dies === undefined) return
     kill(dies)
-    if (exchange(words, L.seatAt(dies) + L.JOB, 0) === ENTRY) Offers.stopJob(words, ENTRY)
+    if (load(words, L.workerSlotAt(dies) + L.JOB, 0) === JOB_ID) JobSlot.stopJob(words, JOB_ID)
     forget(() => "buried")
-    vacateSeat(words, dies)
-    if (dies === 0) Offers.stopJob(words, ENTRY)
+    vacateWorkerSlot(words, dies)
+    if (dies === 0) JobSlot.stopJob(words, JOB_ID)
     count(vacated)
   }
   const successor = (): void => {
@@ -70,21 +71,24 @@ const model = (scenario: Scenario): Model => {
     thief(dies!)()
   }
   return {
-    memory: [...boardFor(workers), [L.slotAt(ENTRY) + L.LIVE, ENTRY]],
-    threads: [owner, ...seats.slice(1).map(thief), host, ...(replaced ? [successor] : [])],
+    memory: [...boardFor(workers), [L.jobSlotAt(JOB_ID) + L.LIVE, JOB_ID]],
+    threads: [owner, ...workerSlots.slice(1).map(thief), host, ...(replaced ? [successor] : [])],
     preemptions,
     fault: (read) => {
-      const living = seats.filter((seat) => seat !== dies)
+      const living = workerSlots.filter((workerSlot) => workerSlot !== dies)
       const counts = tree.map((_, task) => read(runs[task]))
-      const wanted = read(L.slotAt(ENTRY) + L.LIVE) === ENTRY && tree[0].next !== "discards"
+      const wanted = read(L.jobSlotAt(JOB_ID) + L.LIVE) === JOB_ID && tree[0].next !== "discards"
       if (counts.some((count) => count > 1)) return "a fork ran twice"
-      if (living.some((seat) => read(begun[seat]) !== read(ended[seat]))) return "a subtask waits for ever"
+      if (living.some((workerSlot) => read(begun[workerSlot]) !== read(ended[workerSlot])))
+        return "a subtask waits for ever"
       if (dies !== 0 && read(finished) === 0) return "the job never ends"
       if (wanted && read(halted) > 0) return "the job is given up though nobody stopped it"
       if (wanted && counts.includes(0)) return "a fork never ran"
-      if (living.some((seat) => read(L.seatAt(seat) + L.JOB) !== 0)) return "an idle worker is counted in the job"
-      if (living.some((seat) => read(L.seatAt(seat) + L.WANT) > 0)) return "an offer is left standing"
-      if (living.some((seat) => read(L.seatAt(seat) + L.RESERVED) !== 0)) return "an idle worker is left reserved"
+      if (living.some((workerSlot) => read(L.workerSlotAt(workerSlot) + L.JOB) !== 0))
+        return "an idle worker is counted in the job"
+      if (living.some((workerSlot) => read(L.workerSlotAt(workerSlot) + L.WANT) > 0)) return "an offer is left standing"
+      if (living.some((workerSlot) => read(L.workerSlotAt(workerSlot) + L.RESERVED) !== 0))
+        return "an idle worker is left reserved"
       return undefined
     }
   }
@@ -140,7 +144,7 @@ describe("a death at any step strands nothing", () => {
   it.each<[string, Scenario]>([
     ["the thief's", { workers: 2, tree: one, dies: 1 }],
     ["the owner's", { workers: 2, tree: endlessFork, dies: 0 }],
-    ["the thief's, whose seat is taken again", { workers: 2, tree: one, dies: 1, replaced: true }],
+    ["the thief's, whose workerSlot is taken again", { workers: 2, tree: one, dies: 1, replaced: true }],
     ["that of a thief with a thief of its own", { workers: 3, tree: nested, dies: 1, preemptions: 1 }],
     ["that of one of two thieves", { workers: 3, tree: two, dies: 1, preemptions: 2 }]
   ])("%s", holds)
@@ -150,9 +154,9 @@ describe("the checker catches", () => {
   afterEach(() => void vi.restoreAllMocks())
 
   it("a thief that takes an offer without checking that it still stands", () => {
-    vi.spyOn(Offers, "stopWanting").mockImplementation((words, seat) => {
-      const want = load(words, L.seatAt(seat) + L.WANT)
-      store(words, L.seatAt(seat) + L.WANT, Offers.NOTHING)
+    vi.spyOn(Offers, "stopWanting").mockImplementation((words, workerSlot) => {
+      const want = load(words, L.workerSlotAt(workerSlot) + L.WANT)
+      store(words, L.workerSlotAt(workerSlot) + L.WANT, Offers.NOTHING)
       return Math.max(want, 0)
     })
     expect(check(model({ workers: 2, tree: one })).fault).toBe("a fork ran twice")
@@ -160,7 +164,7 @@ describe("the checker catches", () => {
 
   it("an owner that takes a fork back without checking that it is still on offer", () => {
     vi.spyOn(Offers, "reclaim").mockImplementation((words, thief, want) => {
-      store(words, L.seatAt(thief) + L.WANT, want)
+      store(words, L.workerSlotAt(thief) + L.WANT, want)
       return true
     })
     expect(check(model({ workers: 2, tree: one })).fault).toBe("a fork ran twice")

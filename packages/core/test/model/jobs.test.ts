@@ -1,13 +1,13 @@
 import { afterEach, describe, expect, it, vi } from "vitest"
-import { claimant, hasRoom, publish, withdraw } from "../../src/internal/transport/lanes.ts"
-import * as L from "../../src/internal/transport/layout.ts"
-import { vacateSeat } from "../../src/internal/transport/recovery.ts"
-import * as Sleep from "../../src/internal/transport/sleep.ts"
+import { claimant, hasRoom, publish, withdraw } from "../../src/internal/shm/lanes.ts"
+import * as L from "../../src/internal/shm/layout.ts"
+import { vacateWorkerSlot } from "../../src/internal/shm/recovery.ts"
+import * as Sleep from "../../src/internal/shm/parking.ts"
 import { check, type Model } from "./checker.ts"
 import { choose, count, forever, forget, ghost, kill, words } from "./thread.ts"
-import { boardFor, entryOf, type Habits, worker } from "./worker.ts"
+import { boardFor, jobIdOf, type Habits, worker } from "./worker.ts"
 
-vi.mock("../../src/internal/transport/atomics.ts", () => import("./thread.ts"))
+vi.mock("../../src/internal/shm/atomics.ts", () => import("./thread.ts"))
 
 interface Scenario extends Habits {
   readonly workers: number
@@ -30,27 +30,27 @@ const taken = [ghost(), ghost(), ghost()]
 
 const model = (scenario: Scenario): Model => {
   const { brief, dies, dozes = false, jobs, preemptions, withdraws, workers } = scenario
-  const seats = Array.from({ length: workers }, (_, seat) => seat)
+  const workerSlots = Array.from({ length: workers }, (_, workerSlot) => workerSlot)
   const host = (): void => {
     jobs.forEach((lane, job) => {
       if (!hasRoom(words, lane)) throw new Error("the lane is full")
-      publish(words, lane, entryOf(job))
+      publish(words, lane, jobIdOf(job))
       if (lane === SHARED) Sleep.wakeOne(words, dozes)
-      else if (Sleep.clearBit(words, L.ASLEEP, 0)) Sleep.ring(words, 0)
+      else Sleep.wakeIfParked(words, 0)
       forget(() => job)
     })
-    if (withdraws && withdraw(words, entryOf(0))) count(withdrawn[0])
+    if (withdraws && withdraw(words, jobIdOf(0))) count(withdrawn[0])
     if (!dies) return
     kill(0)
-    for (const job of jobs.keys()) if (claimant(words, entryOf(job)) === 0) count(excused[job])
+    for (const job of jobs.keys()) if (claimant(words, jobIdOf(job)) === 0) count(excused[job])
     forget(() => "buried")
-    vacateSeat(words, 0)
+    vacateWorkerSlot(words, 0)
   }
-  const tasks = (seat: number) => () => ({
-    run: (entry: number): boolean => {
-      count(started[L.slotOf(entry)])
+  const tasks = (workerSlot: number) => () => ({
+    run: (jobId: number): boolean => {
+      count(started[L.jobSlotOf(jobId)])
       if (brief) return choose(2) === 1
-      count(taken[seat])
+      count(taken[workerSlot])
       forget(() => "taken")
       forever()
       return false
@@ -61,10 +61,10 @@ const model = (scenario: Scenario): Model => {
   return {
     // The lane's counters wrap between the first job and the second.
     memory: [...boardFor(workers), [L.laneHead(SHARED), 2 ** 31 - 1], [L.laneTail(SHARED), 2 ** 31 - 1]],
-    threads: [...seats.map((seat) => worker(seat, scenario, tasks(seat), dozes)), host],
+    threads: [...workerSlots.map((workerSlot) => worker(workerSlot, scenario, tasks(workerSlot), dozes)), host],
     preemptions,
     fault: (read) => {
-      const idle = seats.filter((seat) => read(taken[seat]) === 0 && !(dies && seat === 0))
+      const idle = workerSlots.filter((workerSlot) => read(taken[workerSlot]) === 0 && !(dies && workerSlot === 0))
       for (const [job, lane] of jobs.entries()) {
         const fates = read(started[job]) + read(withdrawn[job])
         if (fates > 1) return "a job started twice, or after it was withdrawn"
@@ -100,7 +100,9 @@ describe("the checker catches", () => {
   afterEach(() => void vi.restoreAllMocks())
 
   it("a worker that does not look again after announcing its sleep", () => {
-    vi.spyOn(Sleep, "fallAsleep").mockImplementation((words, seat) => (Sleep.setBit(words, L.ASLEEP, seat), true))
+    vi.spyOn(Sleep, "prepareToPark").mockImplementation(
+      (words, workerSlot) => (Sleep.setBit(words, L.PARKED_MASK, workerSlot), true)
+    )
     expect(check(model({ workers: 2, jobs: two })).fault).toBe("a job is queued while a worker is parked")
   })
 

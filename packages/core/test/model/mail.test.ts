@@ -1,13 +1,13 @@
 import { describe, expect, it, vi } from "vitest"
-import { Poller } from "../../src/internal/pool/poller.ts"
-import * as L from "../../src/internal/transport/layout.ts"
-import { Inbox, MAILBOX_BYTES, Outbox } from "../../src/internal/transport/mail.ts"
-import { vacateSeat } from "../../src/internal/transport/recovery.ts"
+import { Poller } from "../../src/internal/host/poller.ts"
+import * as L from "../../src/internal/shm/layout.ts"
+import { Inbox, MAILBOX_BYTES, Outbox } from "../../src/internal/shm/mailbox.ts"
+import { vacateWorkerSlot } from "../../src/internal/shm/recovery.ts"
 import { check, type Model } from "./checker.ts"
 import { choose, count, forget, ghost, kill, mapBuffer, until, words } from "./thread.ts"
 import { boardFor } from "./worker.ts"
 
-vi.mock("../../src/internal/transport/atomics.ts", () => import("./thread.ts"))
+vi.mock("../../src/internal/shm/atomics.ts", () => import("./thread.ts"))
 
 interface Scenario {
   /** How many results each worker sends. */
@@ -24,22 +24,22 @@ const nothing: any = { size: 0, copyTo: () => {}, clear: () => {} }
 
 const model = ({ dies, results, sleepsOn }: Scenario): Model => {
   const mailboxes = results.map(() => new SharedArrayBuffer(MAILBOX_BYTES))
-  mailboxes.forEach((mailbox, seat) => mapBuffer(mailbox, L.BOARD_BYTES + seat * MAILBOX_BYTES))
-  const worker = (seat: number) => (): void => {
+  mailboxes.forEach((mailbox, workerSlot) => mapBuffer(mailbox, L.CONTROL_BLOCK_BYTES + workerSlot * MAILBOX_BYTES))
+  const worker = (workerSlot: number) => (): void => {
     const post = (): void => (until(() => true), count(posted))
-    const outbox = new Outbox({ ...runtime, post }, mailboxes[seat], words)
-    for (let sent = 0; sent < results[seat]; sent++) outbox.send(0, 0, nothing, 0)
+    const outbox = new Outbox({ ...runtime, post }, mailboxes[workerSlot], words)
+    for (let sent = 0; sent < results[workerSlot]; sent++) outbox.send(0, 0, nothing, 0)
   }
   const host = (): void => {
     // Only the counters of the rings are modelled. A record without values is 40 bytes.
     const inboxes = mailboxes.map((mailbox) => ({ ring: { words: new Int32Array(mailbox) }, read: 0, written: 0 }))
-    for (const inbox of inboxes) Object.assign(inbox, { letters: [] })
+    for (const inbox of inboxes) Object.assign(inbox, { overflow: [] })
     let [deferred, messages, time, buried] = [undefined as (() => void) | undefined, 0, 0, !dies]
     const hasMail = (): boolean => inboxes.some((inbox) => Inbox.prototype.hasMail.call(inbox))
     const readAll = (): void => {
-      for (const [seat, inbox] of inboxes.entries()) {
+      for (const [workerSlot, inbox] of inboxes.entries()) {
         if (!Inbox.prototype.hasMail.call(inbox)) continue
-        for (; inbox.read < inbox.written; inbox.read += 40) if (!(dies && seat === 0)) count(handled)
+        for (; inbox.read < inbox.written; inbox.read += 40) if (!(dies && workerSlot === 0)) count(handled)
       }
     }
     const platform = { now: () => (time += 0.02), defer: (task: () => void) => (deferred = task), keepAlive() {} }
@@ -59,7 +59,7 @@ const model = ({ dies, results, sleepsOn }: Scenario): Model => {
         kill(0)
         buried = true
         readAll()
-        vacateSeat(words, 0)
+        vacateWorkerSlot(words, 0)
         if (sleepsOn) poller.update()
         else poller.wake()
       } else if (task !== undefined) {
@@ -74,8 +74,8 @@ const model = ({ dies, results, sleepsOn }: Scenario): Model => {
   }
   const expected = results.slice(dies ? 1 : 0).reduce((sum, sent) => sum + sent)
   return {
-    memory: [...boardFor(results.length), [L.HOST_ASLEEP, L.ALWAYS_WAKE]],
-    threads: [...results.map((_, seat) => worker(seat)), host],
+    memory: [...boardFor(results.length), [L.HOST_PARKED, L.ALWAYS_WAKE]],
+    threads: [...results.map((_, workerSlot) => worker(workerSlot)), host],
     fault: (read) => (read(handled) === expected ? undefined : "the host sleeps with mail unread")
   }
 }

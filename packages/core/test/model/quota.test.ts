@@ -1,16 +1,16 @@
 import { describe, expect, it, vi } from "vitest"
-import * as L from "../../src/internal/transport/layout.ts"
-import { stopJob } from "../../src/internal/transport/offers.ts"
-import { giveReceipt, Quota } from "../../src/internal/transport/quota.ts"
+import * as L from "../../src/internal/shm/layout.ts"
+import { stopJob } from "../../src/internal/shm/jobSlot.ts"
+import { giveReceipt, Quota } from "../../src/internal/shm/quota.ts"
 import { check, type Model } from "./checker.ts"
 import { count, ghost, store, until, words } from "./thread.ts"
-import { boardFor, entryOf } from "./worker.ts"
+import { boardFor, jobIdOf } from "./worker.ts"
 
-vi.mock("../../src/internal/transport/atomics.ts", () => import("./thread.ts"))
+vi.mock("../../src/internal/shm/atomics.ts", () => import("./thread.ts"))
 
 const WINDOW = 2
 const REPORTS = 5
-const entry = entryOf(0)
+const jobId = jobIdOf(0)
 const [asked, sent, finished] = [ghost(), ghost(), ghost()]
 
 /** With a window this small, the worker asks for a receipt after every report. */
@@ -31,10 +31,10 @@ const answering = (give: typeof giveReceipt) => (): void => {
   }
 }
 
-const stopping = (): void => stopJob(words, entry)
+const stopping = (): void => stopJob(words, jobId)
 
 const model = (author: number, host: () => void, expected: number): Model => ({
-  memory: [...boardFor(1), [L.seatAt(0) + L.JOB, entry], [L.slotAt(entry) + L.LIVE, entry]],
+  memory: [...boardFor(1), [L.workerSlotAt(0) + L.JOB, jobId], [L.jobSlotAt(jobId) + L.LIVE, jobId]],
   threads: [writer(author), host],
   fault: (read) =>
     read(finished) === 0 ? "the writer is blocked" : read(sent) === expected ? undefined : `${read(sent)} were sent`
@@ -42,9 +42,9 @@ const model = (author: number, host: () => void, expected: number): Model => ({
 
 describe("a writer", () => {
   it.each<[string, Model]>([
-    ["sends everything to a host that answers", model(entry, answering(giveReceipt), REPORTS)],
-    ["whose job is stopped sends two windows to a host that never answers", model(entry, stopping, 2 * WINDOW)],
-    ["drops nothing of another job's", model(entryOf(1), stopping, REPORTS)]
+    ["sends everything to a host that answers", model(jobId, answering(giveReceipt), REPORTS)],
+    ["whose job is stopped sends two windows to a host that never answers", model(jobId, stopping, 2 * WINDOW)],
+    ["drops nothing of another job's", model(jobIdOf(1), stopping, REPORTS)]
   ])("%s", (_, scenario) => {
     const { fault, trace } = check(scenario)
     expect(fault, trace).toBeUndefined()
@@ -53,7 +53,9 @@ describe("a writer", () => {
 
 describe("the checker catches", () => {
   it("a receipt without the bell", () => {
-    const silently = answering((board, seat, weight) => store(board, L.seatAt(seat) + L.RECEIPTED, weight))
-    expect(check(model(entry, silently, REPORTS)).fault).toBe("the writer is blocked")
+    const silently = answering((controlBlock, workerSlot, weight) =>
+      store(controlBlock, L.workerSlotAt(workerSlot) + L.RECEIPTED, weight)
+    )
+    expect(check(model(jobId, silently, REPORTS)).fault).toBe("the writer is blocked")
   })
 })

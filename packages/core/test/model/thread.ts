@@ -78,7 +78,7 @@ const viewAt = (base: number): Int32Array => {
   return view
 }
 
-/** The board. Plain reads and writes of it are steps too. */
+/** The control block. Plain reads and writes of it are steps too. */
 export const words: Int32Array = viewAt(0)
 
 const update = (words: Int32Array, at: number, change: (old: number) => number): number =>

@@ -1,5 +1,5 @@
 /** A worker thread for the checker: the shipped `Loop` and `Idler` over an event loop, with the tasks left to a model. */
-import * as L from "../../src/internal/transport/layout.ts"
+import * as L from "../../src/internal/shm/layout.ts"
 import { Loop } from "../../src/internal/worker/loop.ts"
 import { choose, count, forget, ghost, listening, until, words } from "./thread.ts"
 
@@ -11,28 +11,28 @@ export interface Habits {
 
 export interface Tasks {
   /** Returns true if the job has used up the worker's time slice. */
-  run(entry: number): boolean | void
-  serve(ref: number): void
+  run(jobId: number): boolean | void
+  serve(forkId: number): void
   /** What the tasks remember from one job to the next. */
   state(): unknown
 }
 
-/** Each doze can spoil an offer, which uses up a ref, so without a limit there would be no end of states. */
-const MOST_DOZES = 2
+/** Each doze can spoil an offer, which uses up a fork id, so without a limit there would be no end of states. */
+const MAX_DOZES = 2
 
-/** Whether each seat's worker has told the host that it is ready. */
+/** Whether each worker slot's worker has told the host that it is ready. */
 export const ready = [ghost(), ghost(), ghost()]
 
-export const boardFor = (seats: number): Array<[number, number]> => [[L.SEATS_USED, seats]]
+export const boardFor = (workerSlots: number): Array<[number, number]> => [[L.WORKER_SLOTS_USED, workerSlots]]
 
-/** The first entry of a slot. */
-export const entryOf = (slot: number): number => L.nextEntry(slot)
+/** The first job id of a slot. */
+export const jobIdOf = (slot: number): number => L.nextJobId(slot)
 
 /** Lets every choice that hangs on timing or on statistics go either way. */
 const loosen = (idler: any, { dozes, spins }: Habits): void => {
   idler.spin = { allowance: () => (spins ? choose(2) * 1e-9 : 0), waited: () => {} }
   idler.claims = () => 0
-  idler.dozesLeft = dozes ? MOST_DOZES : 0
+  idler.dozesLeft = dozes ? MAX_DOZES : 0
   idler.othersAreBusy = () => idler.dozesLeft > 0 && choose(2) === 1 && idler.dozesLeft-- > 0
   // A look that finds nothing changes nothing, so one look stands for all those of a spin.
   idler.looksPerReading = 1
@@ -40,7 +40,7 @@ const loosen = (idler: any, { dozes, spins }: Habits): void => {
 
 /** `makeTasks` is given the worker's own state, to include in any that it declares with `forget`. */
 export const worker =
-  (seat: number, habits: Habits, makeTasks: (outer: () => unknown) => Tasks, isTiny = false) =>
+  (workerSlot: number, habits: Habits, makeTasks: (outer: () => unknown) => Tasks, isTiny = false) =>
   (): void => {
     let time = 1
     let deferred: (() => void) | undefined
@@ -50,36 +50,33 @@ export const worker =
       loop.announced,
       runner.time > loop.sliceEnd,
       habits.spins && loop.idler.idleSince === undefined,
-      loop.idler.rota,
+      loop.idler.picker,
       loop.idler.dozesLeft,
       listening.expected,
       tasks.state()
     ]
     const tasks = makeTasks(state)
-    const desk = {
+    const context = {
       words,
-      cells: { dropStale: () => {} },
-      readJob: (entry: number) => ({ entry, flags: 0, route: { isTiny } }),
-      serve: (ref: number) => {
+      workerSlot,
+      guest,
+      now: guest.now,
+      stealSlots: { dropStale: () => {} },
+      reporter: { send: () => count(ready[workerSlot]) },
+      routeOf: () => ({ isTiny }),
+      serve: (forkId: number) => {
         if (!loop.announced) throw new Error("a worker took a fork before it was ready")
-        tasks.serve(ref)
+        tasks.serve(forkId)
       }
     }
     const runner = {
       time: 0,
-      begin: ({ entry }: { entry: number }) => {
-        if (tasks.run(entry)) runner.time = time = loop.sliceEnd + 1
+      begin: (jobId: number) => {
+        if (tasks.run(jobId)) runner.time = time = loop.sliceEnd + 1
       }
     }
-    const init = { board: true, seat, lane: L.SHARED_LANES + seat, replay: [] }
-    const loop: any = new Loop(
-      guest as any,
-      init as any,
-      desk as any,
-      runner as any,
-      { say: () => count(ready[seat]) } as any,
-      () => {}
-    )
+    const init = { shared: true, workerSlot, lane: L.SHARED_LANES + workerSlot, replay: [] }
+    const loop: any = new Loop(context as any, init as any, runner as any, () => {})
     loosen(loop.idler, habits)
     const { claim } = loop.idler
     loop.idler.claim = () => (forget(state), claim.call(loop.idler))
@@ -89,7 +86,7 @@ export const worker =
       forget(state)
       const [task, { at, expected, resume }] = [deferred, listening]
       deferred = undefined
-      // A worker that has only yielded ignores its bell, so which of the two comes first does not matter.
+      // A worker that has only yielded ignores its wake word, so which of the two comes first does not matter.
       if (task === undefined) until((read) => read(at) !== expected)
       ;(task ?? resume)()
     }

@@ -9,7 +9,7 @@ import { makeRuntime } from "./runtime.ts"
 import { mimicTerminals, type Resize, type Terminals } from "./terminal.ts"
 
 /** What a thread or a process adds to a Guest. */
-export type Channel = Pick<Guest, "isolated" | "post" | "onMessage" | "peers" | "exposeBoard" | "exit">
+export type Channel = Pick<Guest, "isolated" | "post" | "onMessage" | "peers" | "exposeControlBlock" | "exit">
 
 /** A worker's last message when it fails by itself. */
 export interface Fatal {

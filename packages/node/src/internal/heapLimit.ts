@@ -8,8 +8,9 @@ const YOUNG_GENERATION_MB = 48
 const PERCENTAGE = "--max-old-space-size-percentage"
 
 /** The last Node options of a process. They unset those that would outrank the limit, wherever they came from. */
-export const heapOptions = (maxHeapMb: number): Array<string> => [
-  ...(process.allowedNodeEnvironmentFlags.has(PERCENTAGE) ? [PERCENTAGE, ""] : []),
+export const heapOptions = (maxHeapMb: number, inherited: ReadonlyArray<string | undefined>): Array<string> => [
+  // Only if need be, because a thread of the task's own would inherit the empty word without its option.
+  ...(inherited.join(" ").replaceAll("_", "-").includes(PERCENTAGE) ? [PERCENTAGE, ""] : []),
   "--max-heap-size=0",
   `--max-old-space-size=${maxHeapMb}`
 ]

@@ -1,5 +1,5 @@
 /** What a worker process runs. It is sent as source text, under the rules of `bootstrap.ts`. */
-import type { Receipt, StopOrder } from "@heddle/core/Platform"
+import { applyRemoteWrite } from "@heddle/core/Platform"
 import { type Boot, type Channel, type Start, startSource } from "./bootstrap.ts"
 import * as Wire from "./serialize.ts"
 
@@ -10,17 +10,17 @@ function resembleThread(execArgv: Array<string>): void {
     Reflect.deleteProperty(globalThis, name)
   // The task's own children inherit these, and the heap limit is not meant for them.
   process.execArgv = execArgv
-  // A signal sent to the whole process group is for the host. If that dies of it, the watchdog ends this process.
+  // A signal sent to the whole process group is for the host. If that dies of it, the helper ends this process.
   // Those that report a fault or a limit of this very process, and those that suspend it, keep their meaning.
   for (const name of "ALRM BREAK HUP INT IO PWR QUIT STKFLT TERM USR1 USR2 VTALRM".split(" "))
     process.on(`SIG${name}`, () => {})
 }
 
-function startProcess(run: Start, wire: typeof Wire, watchdogSource: string): void {
+function startProcess(run: Start, wire: typeof Wire, helperSource: string): void {
   const { writeFileSync } = process.getBuiltinModule("node:fs")
   const { Socket } = process.getBuiltinModule("node:net")
   const { Worker } = process.getBuiltinModule("node:worker_threads")
-  const watchdog = new Worker(watchdogSource, { eval: true, execArgv: [] })
+  const helper = new Worker(helperSource, { eval: true, execArgv: [] })
   const early: Array<unknown> = []
   let deliver: ((message: unknown) => void) | undefined
   let unreadable: ReturnType<Start> | undefined
@@ -38,8 +38,8 @@ function startProcess(run: Start, wire: typeof Wire, watchdogSource: string): vo
     peers() {
       return { send() {}, receive() {} }
     },
-    exposeBoard(buffer) {
-      watchdog.postMessage(buffer)
+    exposeControlBlock(buffer) {
+      helper.postMessage(buffer)
     },
     exit() {
       process.stdout.write("", () => process.stderr.write("", () => process.exit()))
@@ -64,31 +64,23 @@ function startProcess(run: Start, wire: typeof Wire, watchdogSource: string): vo
 }
 
 /**
- * A second thread of a worker process. It writes to the board for the host while the first is busy or blocked, and ends
+ * A second thread of a worker process. It writes to the control block for the host while the first is busy or blocked, and ends
  * the process if the host dies.
  */
-function watch(): void {
+function runHelper(apply: typeof applyRemoteWrite): void {
   const { Socket } = process.getBuiltinModule("node:net")
   const { parentPort, receiveMessageOnPort } = process.getBuiltinModule("node:worker_threads")
   const host = new Socket({ fd: 4 })
-  let board: Int32Array | undefined
+  let controlBlock: Int32Array | undefined
   for (const event of ["close", "error"]) host.on(event, () => process.kill(process.pid, "SIGKILL"))
   process
     .getBuiltinModule("node:readline")
     .createInterface({ input: host })
     .on("line", (line) => {
-      // The board was sent before any mail that the host can be answering, but its event might come after this one.
-      const words = (board ??= new Int32Array(receiveMessageOnPort(parentPort!)!.message))
-      const order = JSON.parse(line) as StopOrder | Receipt
-      if ("weight" in order) {
-        Atomics.store(words, order.at, order.weight)
-      } else {
-        Atomics.compareExchange(words, order.live, order.entry, 0)
-        Atomics.store(words, order.attention, 1)
-      }
-      Atomics.add(words, order.bell, 1)
-      Atomics.notify(words, order.bell)
-      if ("shield" in order) host.write(String(Atomics.load(words, order.shield)))
+      // The control block was sent before any mail that the host can be answering, but its event might come after this one.
+      const words = (controlBlock ??= new Int32Array(receiveMessageOnPort(parentPort!)!.message))
+      const answer = apply(Atomics, words, JSON.parse(line))
+      if (answer !== undefined) host.write(Uint8Array.of(answer))
     })
 }
 
@@ -96,5 +88,5 @@ export const processSource = (execArgv: ReadonlyArray<string>): string => {
   const { deserialize, frame, serialize, unframe } = Wire
   const wire = `{ deserialize: ${deserialize}, frame: ${frame}, serialize: ${serialize}, unframe: ${unframe} }`
   return `(${resembleThread})(${JSON.stringify(execArgv)});
-(${startProcess})(${startSource()}, ${wire}, ${JSON.stringify(`(${watch})()`)})`
+(${startProcess})(${startSource()}, ${wire}, ${JSON.stringify(`(${runHelper})(${applyRemoteWrite})`)})`
 }

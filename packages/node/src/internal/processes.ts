@@ -1,4 +1,4 @@
-import type { Host, Loss, Receipt, StopOrder } from "@heddle/core/Platform"
+import type { Host, Loss } from "@heddle/core/Platform"
 import { spawn } from "node:child_process"
 import type { Socket } from "node:net"
 import { type Boot, isFatal } from "./bootstrap.ts"
@@ -25,7 +25,8 @@ export const spawnProcess =
   (url: string, { env, execArgv = inheritedOptions(), maxHeapMb }: SpawnSettings): Host["spawn"] =>
   (init, events) => {
     const boot = serialize({ url, init, terminals: hostTerminals() } satisfies Boot)
-    const limit = maxHeapMb === undefined ? [] : heapOptions(maxHeapMb)
+    const limit =
+      maxHeapMb === undefined ? [] : heapOptions(maxHeapMb, [...execArgv, environmentWith(env).NODE_OPTIONS])
     // The program comes through standard input, because the task's own threads and processes would inherit an option.
     const child = spawn(process.execPath, [...execArgv, ...limit, "-"], {
       env: environmentWith(env),
@@ -39,7 +40,7 @@ export const spawnProcess =
       throw new Error("the system refused to start a process; check its limits on processes and open files")
     }
     const pipes = child.stdio.filter((pipe) => pipe !== null) as Array<Socket>
-    const [program, stderr, orders, watchdog, mail] = pipes
+    const [program, stderr, orders, helper, mail] = pipes
     let loss: Loss | undefined
     let heapWasFull = false
     let broken = false
@@ -63,7 +64,7 @@ export const spawnProcess =
       const hasRoom = process.stderr.write(bytes, () => stderr.resume())
       if (!hasRoom && child.exitCode === null && child.signalCode === null) stderr.pause()
     })
-    watchdog.on("data", (answers: Buffer) => events.shielded(answers.toString().endsWith("1")))
+    helper.on("data", (answers: Buffer) => events.answer(answers.at(-1)!))
     child.on("error", (cause) => (loss ??= { reason: "crash", detail: `its process failed: ${cause.message}`, cause }))
     // A process of the task's own may have inherited the pipes, which would keep "close" from ever coming.
     const closePipes = (): void => pipes.forEach((pipe) => pipe.destroy())
@@ -85,12 +86,10 @@ export const spawnProcess =
     child.unref()
     program.end(processSource(execArgv))
     orders.write(frame(boot))
-    const tellWatchdog = (order: StopOrder | Receipt): void => void watchdog.write(`${JSON.stringify(order)}\n`)
     return {
       post,
       receive: () => false,
-      stopJob: tellWatchdog,
-      sendReceipt: tellWatchdog,
+      writeRemote: (write) => void helper.write(`${JSON.stringify(write)}\n`),
       kill: () => void child.kill("SIGKILL")
     }
   }

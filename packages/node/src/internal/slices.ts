@@ -10,7 +10,7 @@ type AnyFiber = Fiber.Fiber<unknown, unknown>
 const SHORTEST_MILLIS = 0.1
 
 /** The task that has held the event loop longest. */
-export interface Hog {
+export interface LongestRunner {
   readonly executor: string
   readonly task: string | undefined
   readonly millis: number
@@ -26,7 +26,7 @@ export class Slices implements Scheduler.Scheduler, Supervisor.Supervisor {
   private fiber: AnyFiber | undefined = undefined
   private task: RunningTask | undefined = undefined
   private since: number = 0
-  private readonly hogs: Map<RunningTask, Hog> = new Map()
+  private readonly runners: Map<RunningTask, LongestRunner> = new Map()
 
   /** Adds the watching to a task's services. A Scheduler that the application chose is left in place. */
   readonly watch = (context: Context.Context<never>): Context.Context<never> => {
@@ -38,11 +38,11 @@ export class Slices implements Scheduler.Scheduler, Supervisor.Supervisor {
   }
 
   /** Who has run longest since the last call. */
-  takeHog(): Hog | undefined {
-    let hog: Hog | undefined
-    for (const each of this.hogs.values()) if (each.millis > (hog?.millis ?? 0)) hog = each
-    this.hogs.clear()
-    return hog
+  takeLongest(): LongestRunner | undefined {
+    let longest: LongestRunner | undefined
+    for (const each of this.runners.values()) if (each.millis > (longest?.millis ?? 0)) longest = each
+    this.runners.clear()
+    return longest
   }
 
   shouldYield(fiber: AnyFiber): boolean {
@@ -79,7 +79,11 @@ export class Slices implements Scheduler.Scheduler, Supervisor.Supervisor {
     const millis = now - this.since
     const { task } = this
     if (task !== undefined && millis > SHORTEST_MILLIS) {
-      this.hogs.set(task, { executor: task.pool, task: task.name, millis: millis + (this.hogs.get(task)?.millis ?? 0) })
+      this.runners.set(task, {
+        executor: task.pool,
+        task: task.name,
+        millis: millis + (this.runners.get(task)?.millis ?? 0)
+      })
     }
     this.fiber = fiber
     this.task = fiber?.getRef(CurrentTask)

@@ -22,13 +22,13 @@ function startThread(run: Start): void {
     onMessage(listener) {
       port.on("message", listener)
     },
-    peers(pool, seat, listener) {
-      const own = new BroadcastChannel(`${pool}/${seat}`)
+    peers(pool, workerSlot, listener) {
+      const own = new BroadcastChannel(`${pool}/${workerSlot}`)
       own.addEventListener("message", (event) => listener((event as MessageEvent).data))
       own.addEventListener("messageerror", (event) => unreadable((event as MessageEvent).data))
       return {
         send(to, message) {
-          // A channel that stayed open would also receive what others send to that seat.
+          // A channel that stayed open would also receive what others send to that worker slot.
           const other = new BroadcastChannel(`${pool}/${to}`)
           try {
             other.postMessage(message)
@@ -45,7 +45,7 @@ function startThread(run: Start): void {
         }
       }
     },
-    exposeBoard() {},
+    exposeControlBlock() {},
     exit() {
       process.exit()
     }

@@ -3,15 +3,15 @@
  * Effect or I/O in it: a driver reports what happened, and learns what to do through the methods of its tickets.
  */
 import type { RejectReason } from "../../Errors.ts"
+import type { Settings } from "../../Pools.ts"
 import type { Counts, Stats } from "../../Stats.ts"
+import { IntrusiveList } from "../base/intrusiveList.ts"
 import { Latency } from "./latency.ts"
+import { Permits } from "./permits.ts"
 import { Queue } from "./queue.ts"
-import type { Settings } from "./settings.ts"
-import { Line } from "../line.ts"
-import { QUEUED, RUNNING, SETTLED, type Ticket, WAITING } from "./ticket.ts"
-import { Workers } from "./workers.ts"
+import { PERMITTED, QUEUED, SETTLED, type Ticket, WAITING } from "./ticket.ts"
 
-export type Outcome = "completed" | "failed" | "cancelled" | "timedOut" | "expired"
+export type Ending = "completed" | "failed" | "cancelled" | "timedOut" | "expired"
 
 /** The pool counts as overloaded for this long after a task that had to queue missed its deadline. */
 const OVERLOAD_MEMORY_MILLIS = 1000
@@ -21,10 +21,11 @@ const RUN_TIMES_IN_HAND = 3
 export class Admission {
   settings: Settings
   open: boolean = true
-  readonly workers: Workers
+  readonly permits: Permits
   readonly queue: Queue = new Queue()
-  readonly running: Line<Ticket> = new Line()
-  readonly waiters: Line<Ticket> = new Line()
+  /** The tickets that hold a permit. Whether each has started is for its pool to know. */
+  readonly holders: IntrusiveList<Ticket> = new IntrusiveList()
+  readonly waiters: IntrusiveList<Ticket> = new IntrusiveList()
   private readonly latency: Latency = new Latency()
   private readonly now: () => number
   /** Running tasks with an unsettled submission to this same pool. */
@@ -32,7 +33,7 @@ export class Admission {
   private lastMissAt: number = -Infinity
   private submitted: number = 0
   private callerRan: number = 0
-  private readonly ended: Record<Outcome, number> = { completed: 0, failed: 0, cancelled: 0, timedOut: 0, expired: 0 }
+  private readonly ended: Record<Ending, number> = { completed: 0, failed: 0, cancelled: 0, timedOut: 0, expired: 0 }
   private readonly rejectedBy: Record<keyof Counts["rejectedBy"], number> = {
     full: 0,
     closed: 0,
@@ -43,15 +44,15 @@ export class Admission {
   constructor(settings: Settings, now: () => number) {
     this.settings = settings
     this.now = now
-    this.workers = new Workers(settings, now)
+    this.permits = new Permits(settings, now)
   }
 
   get drained(): boolean {
-    return !this.open && this.running.size === 0
+    return !this.open && this.holders.size === 0
   }
 
   get full(): boolean {
-    return this.queue.size >= this.settings.queue && this.running.size >= this.settings.max
+    return this.queue.size >= this.settings.queue && this.holders.size >= this.settings.max
   }
 
   submit(ticket: Ticket): void {
@@ -64,32 +65,32 @@ export class Admission {
       ticket.budget = ticket.deadline.remaining()
       if (ticket.budget <= 0) return this.refuse(ticket, "expired")
     }
-    this.workers.expire()
+    this.permits.expire()
     if (!this.place(ticket)) this.overflow(ticket)
   }
 
   /** The task has ended, or has been withdrawn. */
-  settle(ticket: Ticket, outcome: Outcome): void {
-    const wasRunning = ticket.state === RUNNING
+  settle(ticket: Ticket, outcome: Ending): void {
+    const wasRunning = ticket.state === PERMITTED
     this.ended[outcome]++
     if (outcome === "timedOut" || outcome === "expired") this.noteMiss()
     this.leave(ticket)
-    if (wasRunning) this.passWorkerOn()
+    if (wasRunning) this.passPermitOn()
     if (this.waiters.size > 0) this.admitWaiters()
   }
 
   /** What to count an interrupted task as. */
-  interruption(ticket: Ticket, started: boolean): Outcome {
+  interruption(ticket: Ticket, started: boolean): Ending {
     if (ticket.deadline === undefined || ticket.deadline.remaining() > 0) return "cancelled"
     return started ? "timedOut" : "expired"
   }
 
   /** Records the timings of a ticket whose `weight` is not 0. */
-  time(ticket: Ticket, outcome: Outcome, startedAt: number, endedAt: number, items = 1): void {
+  time(ticket: Ticket, outcome: Ending, startedAt: number, endedAt: number, items = 1): void {
     const runTime = (endedAt - startedAt) / items
     this.latency.record(endedAt, startedAt - ticket.submittedAt, runTime, ticket.weight * items)
     // A task that was cut short says nothing about how long one takes.
-    if (outcome === "completed") ticket.pace.record(runTime)
+    if (outcome === "completed") ticket.runTime.record(runTime)
   }
 
   /** Counts the tasks that shared a ticket with another and completed. */
@@ -98,10 +99,10 @@ export class Admission {
     this.ended.completed += items
   }
 
-  /** Drops the queued tasks that would start too late. For drivers whose workers take tasks without asking. */
+  /** Drops the queued tasks that would start too late. For pools whose workers take tasks without asking. */
   shed(): void {
-    for (const lane of this.queue.lanes) {
-      for (let ticket = lane.first; ticket !== undefined && this.isTooLate(ticket);) {
+    for (const list of this.queue.lists) {
+      for (let ticket = list.first; ticket !== undefined && this.isTooLate(ticket);) {
         const next = ticket.next
         if (ticket.withdraw()) this.refuse(ticket, "expired")
         ticket = next
@@ -111,30 +112,30 @@ export class Admission {
   }
 
   resize(settings: Settings): void {
-    this.workers.expire()
+    this.permits.expire()
     this.settings = settings
-    this.workers.configure(settings)
+    this.permits.configure(settings)
     const wanted = settings.grow === "beforeQueueing" ? settings.max : settings.core
-    while (this.workers.count < wanted) {
+    while (this.permits.count < wanted) {
       const next = this.dequeue()
       if (next === undefined) break
-      this.workers.addIdle()
+      this.permits.addIdle()
       this.occupy(next)
     }
     this.admitWaiters()
   }
 
-  /** Returns how many workers were added. */
+  /** Returns how many permits were added. */
   prestart(count: number = this.settings.core): number {
-    this.workers.expire()
-    const missing = this.open ? Math.max(0, count - this.workers.count) : 0
-    for (let i = 0; i < missing; i++) this.workers.addIdle()
+    this.permits.expire()
+    const missing = this.open ? Math.max(0, count - this.permits.count) : 0
+    for (let i = 0; i < missing; i++) this.permits.addIdle()
     return missing
   }
 
   shutdown(): void {
     this.open = false
-    this.workers.dismissIdle()
+    this.permits.dismissIdle()
     for (const waiter of this.waiters.toArray()) this.refuse(waiter, "closed")
   }
 
@@ -142,23 +143,23 @@ export class Admission {
   clear(): number {
     const queued = this.queue.toArray().filter((ticket) => ticket.withdraw())
     for (const ticket of queued) this.refuse(ticket, "closed")
-    const assigned = this.running.toArray().filter((ticket) => ticket.withdraw())
+    const assigned = this.holders.toArray().filter((ticket) => ticket.withdraw())
     for (const ticket of assigned) {
       this.refuse(ticket, "closed")
-      this.passWorkerOn()
+      this.passPermitOn()
     }
     return queued.length + assigned.length
   }
 
   counts(): Counts {
-    this.workers.expire()
+    this.permits.expire()
     const { closed, evicted, full, nested } = this.rejectedBy
     return {
       state: this.open ? "running" : this.drained ? "terminated" : "shuttingDown",
-      workers: this.workers.count,
-      largest: this.workers.largest,
+      workers: this.permits.count,
+      largest: this.permits.largest,
       submitted: this.submitted,
-      running: this.running.size,
+      running: this.holders.size,
       queued: this.queue.size,
       waiting: this.waiters.size,
       ...this.ended,
@@ -172,7 +173,7 @@ export class Admission {
     const now = this.now()
     return {
       ...this.counts(),
-      atMaxMillis: this.workers.atMaxMillis(),
+      atMaxMillis: this.permits.atMaxMillis(),
       queueWait: this.latency.percentiles(now, "queueWait"),
       runTime: this.latency.percentiles(now, "runTime")
     }
@@ -180,19 +181,19 @@ export class Admission {
 
   /** The JDK's order: a core worker, an idle worker, the queue, an extra worker. Returns false if there is no room. */
   private place(ticket: Ticket): boolean {
-    const { settings, workers } = this
+    const { settings, permits } = this
     const canQueue = this.queue.size < settings.queue
     const grow =
-      workers.count < settings.core ||
-      (workers.idle === 0 &&
-        workers.count < settings.max &&
-        (!canQueue || settings.grow === "beforeQueueing" || this.parents === workers.count))
-    const starts = grow || workers.idle > 0
+      permits.count < settings.core ||
+      (permits.idle === 0 &&
+        permits.count < settings.max &&
+        (!canQueue || settings.grow === "beforeQueueing" || this.parents === permits.count))
+    const starts = grow || permits.idle > 0
     if (!starts && !canQueue) return false
     if (!starts && !ticket.detached && this.wouldDeadlock(ticket)) {
       this.refuse(ticket, "nested")
     } else if (this.accept(ticket)) {
-      if (grow) workers.addIdle()
+      if (grow) permits.addIdle()
       if (starts) this.occupy(ticket)
       else this.enqueue(ticket)
     }
@@ -200,7 +201,7 @@ export class Admission {
   }
 
   private overflow(ticket: Ticket): void {
-    const policy = ticket.patient ? "wait" : this.settings.whenFull
+    const policy = ticket.waitForCapacity ? "wait" : this.settings.whenFull
     if (policy === "reject") return this.refuse(ticket, "full")
     if (policy === "callerRuns") {
       this.callerRan++
@@ -219,7 +220,7 @@ export class Admission {
   }
 
   private wouldDeadlock(ticket: Ticket): boolean {
-    return ticket.parent?.state === RUNNING && this.parents === this.running.size
+    return ticket.parent?.state === PERMITTED && this.parents === this.holders.size
   }
 
   private accept(ticket: Ticket): boolean {
@@ -237,23 +238,23 @@ export class Admission {
   }
 
   private occupy(ticket: Ticket): void {
-    this.workers.occupy()
-    this.run(ticket)
+    this.permits.occupy()
+    this.grant(ticket)
   }
 
-  private run(ticket: Ticket): void {
-    ticket.state = RUNNING
-    this.running.push(ticket)
-    ticket.start()
+  private grant(ticket: Ticket): void {
+    ticket.state = PERMITTED
+    this.holders.push(ticket)
+    ticket.onPermit()
   }
 
   /** A worker above `max` ends, unless all the others wait for what is queued. */
-  private passWorkerOn(): void {
-    const surplus = this.workers.count > this.settings.max && this.parents < this.running.size
+  private passPermitOn(): void {
+    const surplus = this.permits.count > this.settings.max && this.parents < this.holders.size
     const next = surplus ? undefined : this.dequeue()
-    if (next !== undefined) this.run(next)
+    if (next !== undefined) this.grant(next)
     else
-      this.workers.release(this.open && !surplus && (this.workers.count <= this.settings.max || this.waiters.size > 0))
+      this.permits.release(this.open && !surplus && (this.permits.count <= this.settings.max || this.waiters.size > 0))
   }
 
   private dequeue(): Ticket | undefined {
@@ -283,9 +284,9 @@ export class Admission {
   private isTooLate(ticket: Ticket): boolean {
     const remaining = ticket.deadline?.remaining() ?? Infinity
     if (remaining <= 0) return true
-    const needed = Math.min(ticket.pace.millis * RUN_TIMES_IN_HAND, ticket.budget / 2)
+    const needed = Math.min(ticket.runTime.millis * RUN_TIMES_IN_HAND, ticket.budget / 2)
     if (!(remaining < needed) || this.now() - this.lastMissAt > OVERLOAD_MEMORY_MILLIS) return false
-    return (this.queue.lanes[ticket.lane].last!.deadline?.remaining() ?? Infinity) >= needed
+    return (this.queue.lists[ticket.priority].last!.deadline?.remaining() ?? Infinity) >= needed
   }
 
   private noteMiss(): void {
@@ -304,8 +305,8 @@ export class Admission {
   }
 
   private leave(ticket: Ticket): void {
-    if (ticket.state === RUNNING) {
-      this.running.remove(ticket)
+    if (ticket.state === PERMITTED) {
+      this.holders.remove(ticket)
       if (ticket.children > 0) this.parents--
     } else if (ticket.state === QUEUED) {
       this.queue.remove(ticket)
@@ -320,6 +321,6 @@ export class Admission {
     const parent = ticket.parent
     if (parent === undefined) return
     ticket.parent = undefined
-    if (--parent.children === 0 && parent.state === RUNNING) this.parents--
+    if (--parent.children === 0 && parent.state === PERMITTED) this.parents--
   }
 }

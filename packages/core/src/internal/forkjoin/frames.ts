@@ -27,7 +27,7 @@ export interface Stack extends Pick<Frames, "checkpoint" | "fail" | "progress"> 
 
 // Copied for each task by `specialize`, and so written with methods only and no outside names. V8 inlines by the size of
 // the bytecode, so every expression spared here makes a recursion faster.
-export function makeFrames(deque: Stack, compute: Compute, attention: Int32Array): Frames {
+export function makeFrames(deque: Stack, compute: Compute, safepointFlag: Int32Array): Frames {
   const ids = deque.ids.near
   // Made here, so that a task with integer payloads keeps an array of integers whatever other tasks have.
   const payloads: Array<unknown> = (deque.payloads = [0])
@@ -39,13 +39,13 @@ export function makeFrames(deque: Stack, compute: Compute, attention: Int32Array
       payloads[top] = payload
       self.top = (top + 1) | 0
       // A plain read halves the cost of a fork. The calls between forks keep V8 from hoisting it for long.
-      if (attention[0] || top >= ids.length) self.forkSlowly()
+      if (safepointFlag[0] || top >= ids.length) self.forkSlowly()
       return id
     },
     join(id) {
       const self = deque
       const top = (self.top - 1) | 0
-      if (ids[top] !== id || attention[0]) return self.joinSlowly(id)
+      if (ids[top] !== id || safepointFlag[0]) return self.joinSlowly(id)
       self.top = top
       let value
       try {

@@ -1,16 +1,16 @@
-import * as Exit from "effect/Exit"
-import type { Definition } from "../task.ts"
-import type { Activity, Station } from "../worker/activity.ts"
+import type { TaskBody } from "../task/definition.ts"
+import type { Invocation, WorkerEnv } from "../task/invocation.ts"
+import { lostWrite, watch, writesTo } from "../task/lostWrites.ts"
+import { died } from "../task/outcome.ts"
 import { Deque, type Packing } from "./deque.ts"
 import type { Compute } from "./frames.ts"
-import { lostWrite, watch, writesTo } from "./guard.ts"
 
-/** Gives the deque of one task on the activity's thread. */
-export const dequeOf = (compute: Compute, packing: Packing): ((activity: Activity) => Deque) => {
-  const deques = new WeakMap<Station, Deque>()
-  return ({ station }) => {
-    const deque = deques.get(station) ?? new Deque(compute, packing, station.peers)
-    deques.set(station, deque)
+/** Gives the deque of one task on the invocation's thread. */
+export const dequeOf = (compute: Compute, packing: Packing): ((invocation: Invocation) => Deque) => {
+  const deques = new WeakMap<WorkerEnv, Deque>()
+  return ({ env }) => {
+    const deque = deques.get(env) ?? new Deque(compute, packing, env.scheduler)
+    deques.set(env, deque)
     return deque
   }
 }
@@ -21,21 +21,21 @@ const wholePayload: Packing = {
   batches: (owner) => !owner.route.success.transforms
 }
 
-export const forkJoinBody = (compute: Compute): Pick<Definition<Activity>, "start" | "startPart"> => {
+export const forkJoinBody = (compute: Compute): TaskBody => {
   const dequeFor = dequeOf(compute, wholePayload)
   return {
-    start: (payload, activity) => {
-      const snapshot = activity.snapshot === undefined ? watch(payload) : undefined
-      const exit = dequeFor(activity).run(activity, (cx) => cx.compute(payload))
-      return Exit.isSuccess(exit) && writesTo(snapshot, exit.value) === "lost"
-        ? Exit.die(lostWrite(activity.route))
-        : exit
+    start: (payload, invocation) => {
+      const snapshot = invocation.snapshot === undefined ? watch(payload) : undefined
+      const ended = dequeFor(invocation).run(invocation, (cx) => cx.compute(payload))
+      return ended._tag === "Success" && writesTo(snapshot, ended.value) === "lost"
+        ? died(lostWrite(invocation.route))
+        : ended
     },
     // A batch is forked again here, so that it can be split again.
-    startPart: (batch, activity) => {
-      const payloads = (batch as Array<unknown>).map((payload) => activity.route.payload.decodeFork(payload))
-      activity.snapshot = watch(payloads)
-      return dequeFor(activity).run(activity, (cx) => payloads.map(cx.fork).map(cx.join))
+    startPart: (batch, invocation) => {
+      const payloads = (batch as Array<unknown>).map((payload) => invocation.route.payload.decodeFork(payload))
+      invocation.snapshot = watch(payloads)
+      return dequeFor(invocation).run(invocation, (cx) => payloads.map(cx.fork).map(cx.join))
     }
   }
 }

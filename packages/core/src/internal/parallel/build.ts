@@ -1,10 +1,10 @@
-import * as Exit from "effect/Exit"
-import { lostWrite, watch, writesTo } from "../forkjoin/guard.ts"
-import { partsOf, type Snapshot } from "../forkjoin/snapshot.ts"
-import type { Route } from "../task.ts"
+import { lostWrite, watch, writesTo } from "../task/lostWrites.ts"
+import { died, type Outcome } from "../task/outcome.ts"
+import type { Route } from "../task/route.ts"
+import { partsOf, type Snapshot } from "../task/snapshot.ts"
 import type { Kernel } from "./kernel.ts"
+import { type Place, placeOf, replaced, shareTypedArrays, type StandIn } from "./payloadSlicing.ts"
 import { chunksOf, type Plan, PlanId } from "./plan.ts"
-import { type Place, placeOf, replaced, shareTypedArrays, type StandIn } from "./travel.ts"
 
 /** What one task keeps for all its jobs. */
 export interface Recipe {
@@ -50,17 +50,17 @@ export class Built {
   }
 
   /** Runs a part of the pipeline. It is a defect if that writes to this job's own copy of the payload in vain. */
-  guard(route: Route, run: () => Exit.Exit<unknown, unknown>): Exit.Exit<unknown, unknown> {
+  guard(route: Route, run: () => Outcome): Outcome {
     this.running++
-    const exit = run()
+    const ended = run()
     this.running--
-    if (Exit.isFailure(exit)) return exit
+    if (ended._tag === "Failure") return ended
     const changed = this.snapshot?.changed() ?? []
-    const result = changed.length === 0 ? undefined : partsOf(exit.value)
+    const result = changed.length === 0 ? undefined : partsOf(ended.value)
     for (const part of changed) if (result!.has(part)) this.returned.add(part)
     // A part that runs inside the join of another sees that one's writes, and not its result.
     const isLost = this.running === 0 && (changed.some((part) => !this.returned.has(part)) || this.shared?.changed())
-    return isLost ? Exit.die(lostWrite(route)) : exit
+    return isLost ? died(lostWrite(route)) : ended
   }
 
   /** The index of a chunk's first element. */

@@ -14,11 +14,11 @@ export interface Step {
 
 export type Fold = (acc: any, value: any) => any
 
-export interface End {
+export interface Terminal {
   /** `length` is that of the chunk. */
   readonly initial: (length: number) => unknown
   readonly fold: Fold
-  /** Turns a chunk's accumulator into what is combined. */
+  /** KeyOrder a chunk's accumulator into what is combined. */
   readonly seal?: (acc: any) => unknown
   readonly combine: (left: any, right: any) => unknown
   readonly finish?: (total: any) => unknown
@@ -38,7 +38,7 @@ export interface Plan {
   readonly [PlanId]: unknown
   readonly source: Source
   readonly steps: ReadonlyArray<Step>
-  readonly end: End
+  readonly end: Terminal
 }
 
 /** Enough chunks to balance skewed work on many threads, and few enough that their cost does not show. */

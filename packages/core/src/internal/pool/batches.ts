@@ -1,11 +1,18 @@
 import * as Effect from "effect/Effect"
 import * as Latch from "effect/Latch"
-import type { Route } from "../task.ts"
-import type { Batch } from "./call.ts"
+import type { Route } from "../task/route.ts"
+
+/** Neighbouring payloads of one `forEach` that travel as one job. The call's value is how many of them were run. */
+export interface Batch {
+  readonly payloads: ReadonlyArray<unknown>
+  readonly results: Array<unknown>
+  readonly from: number
+  readonly to: number
+}
 
 /** Long enough to make a trip to a worker negligible, and short enough that other callers hardly wait for it. */
 const BATCH_MILLIS = 0.5
-const MOST_PAYLOADS = 2048
+const MAX_PAYLOADS = 2048
 /** Enough batches under way that a worker finds the next one waiting. */
 const BATCHES_PER_WORKER = 4
 
@@ -27,7 +34,7 @@ export const forEachInBatches = (
 
   const nextBatch = (): Batch => {
     const range = unsent.at(-1)!
-    const affordable = route.forks ? 1 : Math.floor(BATCH_MILLIS / route.pace.millis) || 1
+    const affordable = route.forks ? 1 : Math.floor(BATCH_MILLIS / route.runTime.millis) || 1
     const size = Math.min(range.to - range.from, affordable, limit, Math.ceil(left / feeders))
     const from = range.from
     if ((range.from += size) === range.to) unsent.pop()
@@ -42,7 +49,7 @@ export const forEachInBatches = (
     return Effect.flatMap(send(batch), (run) => {
       left -= run
       const cutShort = batch.from + run < batch.to
-      limit = cutShort ? run : Math.min(MOST_PAYLOADS, Math.max(limit, run * 4))
+      limit = cutShort ? run : Math.min(MAX_PAYLOADS, Math.max(limit, run * 4))
       if (cutShort) unsent.push({ from: batch.from + run, to: batch.to })
       if (left === 0) return Effect.asVoid(change.open)
       return cutShort ? Effect.andThen(change.release, feed) : feed

@@ -1,76 +1,13 @@
 import * as Effect from "effect/Effect"
-import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
-import type { Cancelled, Rejected, WorkerLost } from "../../Errors.ts"
-import type { WorkerStats } from "../../Stats.ts"
-import type { StreamTask, Task } from "../../Task.ts"
-import { type OptionsCheck, takes } from "../callOptions.ts"
-import { checkStream, itemsOf } from "../collections.ts"
-import { despiteFakes } from "../eventLoop.ts"
-import { type Future, submit } from "../future.ts"
-import { misuse } from "../options.ts"
-import type { Route } from "../task.ts"
-import type { AnyResult, Backend, CallOptions } from "./backend.ts"
-
-type Lost = Rejected | WorkerLost
-type Calls<T> = { [K in keyof T as T[K] extends Task<never, any, any, any> ? K : never]: T[K] }
-type Streams<T> = Omit<T, keyof Calls<T>>
-
-/** Options of `map`. */
-export interface MapOptions extends CallOptions {
-  /** Emits results as they complete, rather than in the order of their payloads. */
-  readonly unordered?: boolean | undefined
-  /** How many calls may be under way. Default: 64, or four for each worker if that is more, within the queue's bound. */
-  readonly concurrency?: number | undefined
-}
-
-/** The handle that application code gets, with one function for each task. It can neither close nor resize the pool. */
-export interface WorkerPool<T> {
-  readonly name: string
-  /** Runs a task and waits for it. Interrupting the caller stops the task and waits for that. */
-  readonly run: {
-    readonly [K in keyof Calls<T>]: T[K] extends Task<infer P, infer A, infer E, any>
-      ? (payload: P, options?: CallOptions) => Effect.Effect<A, E | Lost>
-      : never
-  }
-  /** Returns once the task is accepted and its payload captured. The Future belongs to the caller's scope. */
-  readonly submit: {
-    readonly [K in keyof Calls<T>]: T[K] extends Task<infer P, infer A, infer E, any>
-      ? (payload: P, options?: CallOptions) => Effect.Effect<Future<A, E | Lost | Cancelled>, Rejected, Scope.Scope>
-      : never
-  }
-  /** The results for many payloads, in their order. It waits for room, and the first failure stops the rest. */
-  readonly forEach: {
-    readonly [K in keyof Calls<T>]: T[K] extends Task<infer P, infer A, infer E, any>
-      ? (payloads: Iterable<P>, options?: CallOptions) => Effect.Effect<Array<A>, E | Lost>
-      : never
-  }
-  /** The results for a Stream of payloads, which is pulled only as fast as they are consumed. */
-  readonly map: {
-    readonly [K in keyof Calls<T>]: T[K] extends Task<infer P, infer A, infer E, any>
-      ? <E2, R>(payloads: Stream.Stream<P, E2, R>, options?: MapOptions) => Stream.Stream<A, E | E2 | Lost, R>
-      : never
-  }
-  /** The output of a stream task. The task has a worker to itself until it ends or its consumer leaves. */
-  readonly stream: {
-    readonly [K in keyof Streams<T>]: T[K] extends StreamTask<infer P, infer I, infer A, infer E, any>
-      ? <E2 = never, R = never>(
-          payload: P,
-          options?: CallOptions & { readonly input?: Stream.Stream<I, E2, R> }
-        ) => Stream.Stream<A, E | E2 | Lost, R>
-      : never
-  }
-  /**
-   * Runs a task once on every worker, and on every later one before that takes any job. The pool keeps the payload for
-   * those; with `replace` it forgets the earlier broadcasts of the same task.
-   */
-  readonly broadcast: {
-    readonly [K in keyof Calls<T>]: T[K] extends Task<infer P, any, infer E, any>
-      ? (payload: P, options?: { readonly replace?: boolean }) => Effect.Effect<void, E | Lost>
-      : never
-  }
-  readonly stats: Effect.Effect<WorkerStats>
-}
+import type { CallOptions, MapOptions, WorkerPool } from "../../WorkerPool.ts"
+import { misuse } from "../base/options.ts"
+import { type OptionsCheck, takes } from "../lifecycle/callOptions.ts"
+import { checkStream, itemsOf } from "../lifecycle/collections.ts"
+import { despiteFakes } from "../lifecycle/eventLoop.ts"
+import { submit } from "../lifecycle/future.ts"
+import type { Route } from "../task/route.ts"
+import type { AnyResult, Backend } from "./backend.ts"
 
 const callOptions = takes("priority", "key", "onProgress")
 const mapOptions = takes("priority", "key", "onProgress", "unordered", "concurrency")
@@ -113,15 +50,15 @@ export const makeHandle = <T>(backend: Backend): WorkerPool<T> => {
         .filter((route) => (route.definition.kind === "stream") === streams)
         .map((route) => [route.name, make(route)])
     )
-  const patiently =
+  const waitingForCapacity =
     (route: Route, options: CallOptions | undefined) =>
     (payload: unknown): AnyResult =>
-      backend.call(route, payload, options, { patient: true })
+      backend.call(route, payload, options, { waitForCapacity: true })
 
   const run = effectOf(callOptions, (route, payload, options) => backend.call(route, payload, options))
   const submitTo = effectOf(callOptions, (route, payload, options) =>
     submit(
-      (admitted) => backend.call(route, payload, options, { admitted }),
+      (onAccepted) => backend.call(route, payload, options, { onAccepted }),
       (reason) => backend.rejected(reason)
     )
   )
@@ -130,13 +67,13 @@ export const makeHandle = <T>(backend: Backend): WorkerPool<T> => {
     // Progress is counted for each payload, and a batch would mix them.
     return backend.forEach !== undefined && options?.onProgress === undefined
       ? backend.forEach(route, all, options)
-      : Effect.forEach(all, patiently(route, options), { concurrency: backend.bulkWindow })
+      : Effect.forEach(all, waitingForCapacity(route, options), { concurrency: backend.bulkWindow })
   })
   const forEach = (route: Route) => (payloads: unknown, options?: Options) =>
     despiteFakes.effect(() => forEachNow(route)(payloads, options))
   const map = streamOf(mapOptions, (route, payloads: Stream.Stream<unknown>, options) => {
     checkStream("payloads", payloads)
-    return Stream.mapEffect(payloads, patiently(route, options), {
+    return Stream.mapEffect(payloads, waitingForCapacity(route, options), {
       concurrency: options?.concurrency ?? backend.bulkWindow,
       unordered: options?.unordered
     })

@@ -1,80 +1,80 @@
-import * as Exit from "effect/Exit"
-import { packCause } from "../codec/cause.ts"
-import type { Guest } from "../platform.ts"
-import { DOZED, Idler, PARKED } from "../transport/idle.ts"
-import { hasSharedJob } from "../transport/lanes.ts"
-import * as L from "../transport/layout.ts"
-import { startDeciding, stopDeciding } from "../transport/offers.ts"
-import * as P from "../transport/protocol.ts"
-import { listen, wakeOne } from "../transport/sleep.ts"
+import type { ForkId, JobId } from "../base/ids.ts"
+import type { Broadcast, Command, Init } from "../protocol/commands.ts"
+import { Idler, PARKED, TIMED_OUT } from "../shm/idle.ts"
+import { BATCH, BURST, flagsOf, installJobSlot } from "../shm/jobSlot.ts"
+import { hasSharedJob } from "../shm/lanes.ts"
+import { startDeciding, stopDeciding } from "../shm/offers.ts"
+import { listen, wakeOne } from "../shm/parking.ts"
+import { packFailure } from "../task/failure.ts"
 import { runBroadcast } from "./broadcast.ts"
-import type { Desk } from "./desk.ts"
-import type { Reporter } from "./reporter.ts"
-import type { Runner } from "./runner.ts"
+import type { WorkerContext } from "./context.ts"
+import type { JobRunner } from "./jobRunner.ts"
 
 /** A busy worker lets its timers, I/O and messages run this often. */
 const SLICE_MILLIS = 1
 
-/** Decides what a worker does next: obey the host, claim a job, help with one, or rest. */
+/** The commands that wait until the worker is between jobs. */
+type Order = Extract<Command, { type: "Job" | "Broadcast" | "Retire" }>
+
+/** Decides what a worker does next: obey the host, claim a job, help with one, or wait. */
 export class Loop {
-  private readonly guest: Guest
-  private readonly init: P.Init
-  private readonly desk: Desk
-  private readonly runner: Runner
-  private readonly reporter: Reporter
+  private readonly context: WorkerContext
+  private readonly level: number
+  private readonly runner: JobRunner
   private readonly retire: () => void
-  /** Absent in a process, which is sent its jobs. */
+  /** Absent in a worker that is sent its jobs. */
   private readonly idler: Idler | undefined
-  private readonly orders: Array<P.Command>
+  private readonly orders: Array<Order>
   private state: "turning" | "deferred" | "parked" | "suspended" | "retired" = "suspended"
   private sliceEnd: number = 0
   private inBurst: boolean = false
   private announced: boolean = false
 
-  constructor(guest: Guest, init: P.Init, desk: Desk, runner: Runner, reporter: Reporter, retire: () => void) {
-    this.guest = guest
-    this.init = init
-    this.desk = desk
+  constructor(context: WorkerContext, init: Init, runner: JobRunner, retire: () => void) {
+    this.context = context
+    this.level = init.level
     this.runner = runner
-    this.reporter = reporter
     this.retire = retire
-    this.idler = init.board && new Idler(desk.words, init.seat, init.lane, guest.now)
-    this.orders = init.replay.map((broadcast) => ({ type: "broadcast", ...broadcast }))
+    this.idler = init.shared && new Idler(context.words, init.workerSlot, init.lane, context.now)
+    this.orders = init.replay.map((broadcast) => ({ type: "Broadcast", ...broadcast }))
   }
 
   start(): void {
-    this.desk.onFree = () => this.wake()
-    listen(this.desk.words, this.init.seat, () => (this.desk.job === undefined ? this.wake() : this.desk.peers.stir()))
-    this.guest.onMessage((command) => this.obey(command as P.Command))
+    const { context } = this
+    context.onFree = () => this.wake()
+    listen(context.words, context.workerSlot, () =>
+      context.job === undefined ? this.wake() : context.scheduler.onWake()
+    )
+    context.guest.onMessage((command) => this.obey(command as Command))
     this.wake()
   }
 
-  private obey(command: P.Command): void {
-    if (command.type === "payload") this.runner.receive(command.packet)
-    else if (command.type === "credit") this.runner.credit(command.entry, command.credit)
-    else if (command.type === "input") this.runner.input(command.entry, command.count, command.packet)
+  private obey(command: Command): void {
+    if (command.type === "Payload") this.runner.onPayload(command.jobId, command.packet)
+    else if (command.type === "Credit") this.runner.onCredit(command.jobId, command.weight)
+    else if (command.type === "Input") this.runner.onInput(command.jobId, command.count, command.packet)
     else this.orders.push(command)
     this.wake()
   }
 
   private wake(): void {
     if (this.state === "parked") {
-      this.sliceEnd = this.guest.now() + SLICE_MILLIS
-      this.turn(this.idler!.rise(true))
+      this.sliceEnd = this.context.now() + SLICE_MILLIS
+      this.turn(this.idler!.stopWaiting(true))
     } else if (this.state === "suspended") {
       this.turn(0)
     }
   }
 
   /** `offered` is a fork that this thread has taken and must run first. */
-  private turn(offered: number): void {
-    const { desk, idler, runner } = this
+  private turn(offered: ForkId): void {
+    const { context, idler, runner } = this
     this.state = "turning"
-    runner.time = this.guest.now()
+    runner.time = context.now()
     for (;;) {
       if (offered !== 0) this.help(offered)
       offered = 0
-      if (desk.job !== undefined || desk.condemned) break
+      if (context.job !== undefined || context.condemned) break
       if (runner.time > this.sliceEnd) return this.yieldTurn()
       if (runner.spent) return this.leave()
       if (this.orders.length > 0) {
@@ -84,97 +84,104 @@ export class Loop {
       }
       if (!this.announced) this.announce()
       if (idler === undefined) break
-      const entry = idler.claim()
-      if (entry !== 0) {
-        this.run(entry)
+      const jobId = idler.claim()
+      if (jobId !== 0) {
+        this.run(jobId)
         continue
       }
-      const rested = idler.rest(runner.time, this.inBurst)
-      if (rested === PARKED) return this.park()
-      offered = idler.rise(false)
-      runner.time = this.guest.now()
-      if (rested === DOZED) desk.cells.dropStale()
+      const waited = idler.waitForWork(runner.time, this.inBurst)
+      if (waited === PARKED) return this.park()
+      offered = idler.stopWaiting(false)
+      runner.time = context.now()
+      if (waited === TIMED_OUT) context.stealSlots.dropStale()
     }
     this.state = "suspended"
-    stopDeciding(desk.words, this.init.seat)
+    this.stopDeciding()
   }
 
   private announce(): void {
     this.announced = true
-    startDeciding(this.desk.words, this.init.seat)
-    this.reporter.say(P.READY, 0)
+    startDeciding(this.context.words, this.context.workerSlot)
+    this.context.reporter.send(0, { type: "Ready" })
   }
 
-  private run(entry: number): void {
-    stopDeciding(this.desk.words, this.init.seat)
-    const job = this.desk.readJob(entry)
+  private run(jobId: JobId): void {
+    this.stopDeciding()
+    const flags = flagsOf(this.context.words, jobId)
+    const isTiny = this.context.routeOf(jobId).isTiny && (flags & BATCH) === 0
     this.idler!.foundWork(this.runner.time)
-    const isTiny = job.route.isTiny && (job.flags & L.BATCH) === 0
-    this.inBurst = isTiny && (job.flags & L.BURST) !== 0
-    this.passOn(isTiny)
-    this.runner.begin(job)
+    this.inBurst = isTiny && (flags & BURST) !== 0
+    this.wakeAnother(isTiny)
+    this.runner.begin(jobId)
   }
 
-  private help(ref: number): void {
+  private help(forkId: ForkId): void {
     this.idler!.foundWork(this.runner.time)
-    this.passOn(false)
-    this.desk.serve(ref, false)
-    this.runner.time = this.guest.now()
+    this.wakeAnother(false)
+    this.context.serve(forkId, false)
+    this.runner.time = this.context.now()
   }
 
-  /** The host may have woken nobody else because this worker was looking. */
-  private passOn(canWait: boolean): void {
-    if (this.idler !== undefined && hasSharedJob(this.desk.words)) wakeOne(this.desk.words, canWait)
+  /** The host wakes nobody while a worker is looking for work, so one that stops looking passes that duty on. */
+  private wakeAnother(canWait: boolean): void {
+    if (this.idler !== undefined && hasSharedJob(this.context.words)) wakeOne(this.context.words, canWait)
+  }
+
+  private stopDeciding(): void {
+    stopDeciding(this.context.words, this.context.workerSlot)
   }
 
   private park(): void {
     this.state = "parked"
-    this.desk.cells.dropStale()
+    this.context.stealSlots.dropStale()
   }
 
   /** Timers may run for long, so jobs that are queued meanwhile are not left waiting for this worker. */
   private yieldTurn(): void {
     this.state = "deferred"
-    this.passOn(true)
+    this.wakeAnother(true)
     // One that is not yet ready, or has orders, or is about to retire, must not be given a fork.
-    if (this.announced && this.orders.length === 0 && !this.runner.spent) this.idler?.stepOut()
-    else stopDeciding(this.desk.words, this.init.seat)
-    this.guest.defer(() => {
-      this.sliceEnd = this.guest.now() + SLICE_MILLIS
-      this.turn(this.idler?.rise(false) ?? 0)
+    if (this.announced && this.orders.length === 0 && !this.runner.spent) this.idler?.beforeYield()
+    else this.stopDeciding()
+    this.context.guest.defer(() => {
+      this.sliceEnd = this.context.now() + SLICE_MILLIS
+      this.turn(this.idler?.stopWaiting(false) ?? 0)
     })
   }
 
   private leave(): void {
     this.state = "retired"
-    stopDeciding(this.desk.words, this.init.seat)
-    this.passOn(false)
+    this.stopDeciding()
+    this.wakeAnother(false)
     this.retire()
   }
 
-  private carryOut(order: P.Command): void {
-    stopDeciding(this.desk.words, this.init.seat)
-    this.passOn(false)
-    if (order.type === "job") {
-      this.desk.words.set(order.slot, L.slotAt(order.entry))
-      this.runner.begin(this.desk.readJob(order.entry), order.packet)
-    } else if (order.type === "broadcast") {
+  private carryOut(order: Order): void {
+    this.stopDeciding()
+    this.wakeAnother(false)
+    if (order.type === "Job") {
+      installJobSlot(this.context.words, order.jobId, order.slot)
+      this.runner.begin(order.jobId, order.packet)
+    } else if (order.type === "Broadcast") {
       this.broadcast(order)
     } else {
-      this.reporter.say(P.RETIRING, 0)
+      this.context.reporter.send(0, { type: "Retiring" })
       this.leave()
     }
   }
 
-  private broadcast(order: P.Broadcast): void {
-    this.reporter.say(P.BROADCAST_STARTED, 0, order.id)
-    runBroadcast(this.guest, this.init, this.desk, order, (exit) => {
-      const failure = Exit.isFailure(exit)
-        ? packCause(exit.cause, this.desk.routes[order.task], this.guest.isolated)
-        : undefined
-      this.desk.peers.windDown()
-      this.reporter.flush()
-      this.reporter.say(P.BROADCAST_ENDED, 0, [order.id, failure])
+  private broadcast(order: Broadcast): void {
+    const { context } = this
+    const { id, task } = order
+    context.reporter.send(0, { type: "BroadcastStarted", id })
+    runBroadcast(context, this.level, order, (outcome) => {
+      const failure =
+        outcome._tag === "Failure"
+          ? packFailure(outcome.cause, context.routes[task], context.guest.isolated)
+          : undefined
+      context.scheduler.prepareToIdle()
+      context.flush(undefined)
+      context.reporter.send(0, { type: "BroadcastEnded", failure })
       this.wake()
     })
   }

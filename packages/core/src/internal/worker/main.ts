@@ -1,79 +1,57 @@
 /** A worker from start to exit. The runtime's bootstrap imports the task module and calls this through its task set. */
-import * as Cause from "effect/Cause"
-import * as Context from "effect/Context"
-import * as Effect from "effect/Effect"
-import * as Exit from "effect/Exit"
-import * as Layer from "effect/Layer"
-import * as References from "effect/References"
-import * as Scope from "effect/Scope"
-import { unpack } from "../codec/copy.ts"
-import { Memory } from "../codec/format.ts"
-import { toPortable } from "../codec/portable.ts"
-import type { Guest } from "../platform.ts"
-import { InitialData, routesOf, signatureOf } from "../task.ts"
-import { ARENA_OFFSET } from "../transport/layout.ts"
-import { Outbox } from "../transport/mail.ts"
-import * as P from "../transport/protocol.ts"
-import { Desk } from "./desk.ts"
+import type { Guest } from "../base/platform.ts"
+import type { Init } from "../protocol/commands.ts"
+import { makeLocalBuffer } from "../shm/controlBlock.ts"
+import { defect } from "../task/outcome.ts"
+import { type Route, routesOf, signatureOf } from "../task/route.ts"
+import { Memory } from "../wire/format.ts"
+import { toPortable } from "../wire/portable.ts"
 import { catchUp } from "./broadcast.ts"
+import { WorkerContext } from "./context.ts"
+import { JobRunner } from "./jobRunner.ts"
 import { Loop } from "./loop.ts"
-import { Reporter } from "./reporter.ts"
-import { Runner } from "./runner.ts"
+import type { StartProblem, WorkerPlugin } from "./plugin.ts"
 
-export const serve = (
+export const serve = async (
   tasks: Readonly<Record<string, unknown>>,
-  layer: Layer.Layer<any, unknown>,
+  plugin: WorkerPlugin,
   guest: Guest,
-  init: P.Init
-): void => {
-  const buffer = init.board ?? new SharedArrayBuffer(ARENA_OFFSET)
-  const board = new Memory(guest, buffer)
-  guest.exposeBoard(buffer)
-  const outbox = new Outbox(guest, init.mailbox, board.words)
-  const reporter = new Reporter(guest, outbox, board.words, init.seat)
-  const routes = routesOf(init.pool, tasks)
-  const initialData = unpack(guest, init.data)
-  const services = reporter.services.pipe(
-    Context.add(InitialData, initialData),
-    Context.add(References.MinimumLogLevel, P.logLevels[init.level])
-  )
-  const scope = Scope.makeUnsafe()
-  const run = Effect.runForkWith(services)
+  init: Init
+): Promise<void> => {
+  const buffer = init.shared?.controlBlock ?? makeLocalBuffer()
+  guest.exposeControlBlock(buffer)
+  const context = new WorkerContext(guest, init, new Memory(guest, buffer), routesOf(init.pool, tasks), plugin)
+  const { effects, reporter } = context
 
-  const retire = (): void =>
-    void run(Scope.close(scope, Exit.void)).addObserver((exit) => {
-      if (Exit.isFailure(exit)) reporter.log(0, "Error", `Pool "${init.pool}": a worker's finalizer failed`, exit.cause)
-      reporter.flush()
-      guest.exit()
-    })
-  const giveUp = (problem: string, cause?: unknown): void => {
-    reporter.say(P.START_FAILED, 0, [problem, toPortable(cause)])
-    retire()
+  const retire = async (): Promise<void> => {
+    const closed = await effects.close()
+    if (closed._tag === "Failure")
+      reporter.log(0, "Error", `Pool "${init.pool}": a worker's finalizer failed`, closed.cause)
+    context.flush(undefined)
+    guest.exit()
   }
 
-  if (signatureOf(routes) !== init.signature) {
-    return giveUp(
-      `it has the tasks [${signatureOf(routes)}], and the caller's set has [${init.signature}]. ` +
-        "Export the same TaskSet as its default, and rebuild it if it is a bundle."
-    )
-  }
-  run(Layer.buildWithScope(layer, scope)).addObserver((built) => {
-    if (Exit.isFailure(built))
-      return giveUp(`its Layer failed: ${Cause.pretty(built.cause)}`, Cause.squash(built.cause))
-    const desk = new Desk(guest, init, board, routes, reporter, Context.merge(services, built.value))
+  let failure = mismatch(context.routes, init) ?? (await effects.start())
+  if (failure === undefined) {
     guest.onUncaught((error, owner) => {
       // A task whose own callback has thrown may never end, and its thread's state cannot be trusted.
-      if (owner !== undefined && owner === desk.job?.entry) return false
+      if (owner !== undefined && owner === context.job?.id) return false
       const message = `Pool "${init.pool}": a stray error was thrown in a worker, by code that no running task owns`
-      reporter.log(0, "Error", message, Cause.die(error))
+      reporter.log(0, "Error", message, defect(error))
       return true
     })
-    const loop = new Loop(guest, init, desk, new Runner(guest, init, desk, outbox, reporter), reporter, retire)
-    run(
-      Effect.match(catchUp(guest, init, desk), {
-        onFailure: ({ cause, task }) => giveUp(`replaying the broadcast "${task}" failed`, cause),
-        onSuccess: () => guest.defer(() => loop.start())
-      })
-    )
-  })
+    failure = await catchUp(context, init)
+  }
+  if (failure === undefined)
+    return guest.defer(() => new Loop(context, init, new JobRunner(context, init), retire).start())
+  reporter.send(0, { type: "StartFailed", problem: failure.problem, cause: toPortable(failure.cause) })
+  await retire()
+}
+
+const mismatch = (routes: ReadonlyArray<Route>, { signature }: Init): StartProblem | undefined => {
+  if (signatureOf(routes) === signature) return undefined
+  const problem =
+    `it has the tasks [${signatureOf(routes)}], and the caller's set has [${signature}]. ` +
+    "Export the same TaskSet as its default, and rebuild it if it is a bundle."
+  return { problem, cause: undefined }
 }

@@ -1,7 +1,6 @@
 import { WorkerLost, type WorkerPool } from "@heddle/core"
-import * as Platform from "@heddle/core/Platform"
+import * as Remote from "@heddle/core/Remote"
 import * as Effect from "effect/Effect"
-import * as Hash from "effect/Hash"
 import * as References from "effect/References"
 import * as Schedule from "effect/Schedule"
 import { performance } from "node:perf_hooks"
@@ -20,7 +19,7 @@ const backoff = Schedule.jittered(Schedule.min([Schedule.exponential(1, 1.5), Sc
 const again = Symbol("try again")
 
 type Entities = Effect.Success<typeof Protocol.PoolEntity.client>
-type Outcome = Effect.Effect<unknown, unknown>
+type Attempt = Effect.Effect<unknown, unknown>
 
 interface Policy {
   readonly secret: Protocol.Secret
@@ -28,8 +27,8 @@ interface Policy {
   readonly tries: number
 }
 
-interface Call {
-  readonly route: Platform.Route
+interface RemoteCall {
+  readonly route: Remote.Route
   readonly payload: Uint8Array
   readonly options: Protocol.Request["options"]
   lostRunners: number
@@ -45,25 +44,25 @@ export class Caller {
   /** Entities whose runner has just finished a call, and so has room for another. Cluster itself ignores load. */
   private readonly vacant: Array<string> = []
   private lastAnswerAt: number = -Infinity
-  private readonly engine: Platform.FiberEngine
+  private readonly pool: Remote.FiberPool
   private readonly fingerprints: ReadonlyArray<string>
   private readonly entities: Entities
   private readonly policy: Policy
 
-  constructor(engine: Platform.FiberEngine, routes: ReadonlyArray<Platform.Route>, entities: Entities, policy: Policy) {
-    this.engine = engine
+  constructor(pool: Remote.FiberPool, routes: ReadonlyArray<Remote.Route>, entities: Entities, policy: Policy) {
+    this.pool = pool
     this.fingerprints = routes.map(fingerprintOf)
     this.entities = entities
     this.policy = policy
   }
 
   /** Captures the payload now, or throws. The Effect makes the call. */
-  prepare(route: Platform.Route, value: unknown, { key, priority }: WorkerPool.CallOptions = {}): Outcome {
+  prepare(route: Remote.Route, value: unknown, { key, priority }: WorkerPool.CallOptions = {}): Attempt {
     let payload: Uint8Array
     try {
       payload = Protocol.encode(route.payload.encode(value))
     } catch (problem) {
-      throw Platform.cannotCross(route, "payload", problem)
+      throw Remote.cannotCross(route, "payload", problem)
     }
     return this.attempt({
       route,
@@ -74,10 +73,10 @@ export class Caller {
     }).pipe(Effect.retry({ schedule: backoff, while: (error) => error === again }), inRealTime)
   }
 
-  private attempt(call: Call): Outcome {
+  private attempt(call: RemoteCall): Attempt {
     return Effect.withFiber((fiber) => {
       const { options, payload, route } = call
-      const deadline = fiber.getRef(Platform.CurrentDeadline)
+      const deadline = fiber.getRef(Remote.CurrentDeadline)
       const id = this.entityFor(options.key)
       const delivery = new Delivery()
       const request: Protocol.Request = {
@@ -87,9 +86,9 @@ export class Caller {
         payload,
         options,
         millisLeft: deadline?.remaining() ?? Infinity,
-        annotations: Protocol.encode(Platform.toPortable(fiber.getRef(References.CurrentLogAnnotations)))
+        annotations: Protocol.encode(Remote.toPortable(fiber.getRef(References.CurrentLogAnnotations)))
       }
-      return Effect.flatMap(this.deliver(id, serialize(request), delivery), (reply): Outcome => {
+      return Effect.flatMap(this.deliver(id, serialize(request), delivery), (reply): Attempt => {
         if (reply === undefined) return this.unanswered(call, delivery)
         this.lastAnswerAt = performance.now()
         for (const [name, count] of Object.entries(reply.counters ?? {}))
@@ -98,15 +97,15 @@ export class Caller {
         if (options.key === undefined && this.vacant.length < ENTITIES) this.vacant.push(id)
         if (reply.type === "value") return Effect.succeed(route.success.decode(Protocol.decode(reply.value)))
         if (reply.type === "failure")
-          return Effect.failCause(Platform.unpackCause(Protocol.decode(reply.cause) as Platform.PackedCause, route))
-        if (reply.type === "expired") return Effect.fail(this.engine.rejected("expired", deadline))
+          return Effect.failCause(Remote.unpackCause(Protocol.decode(reply.cause) as Remote.PackedFailure, route))
+        if (reply.type === "expired") return Effect.fail(this.pool.rejected("expired", deadline))
         return reply.type === "lost" ? this.lose(call, reply) : Effect.die(route.defect(reply.problem))
       })
     })
   }
 
   private entityFor(key: string | number | undefined): string {
-    if (key !== undefined) return String(Math.abs(Hash.string(String(key))) % ENTITIES)
+    if (key !== undefined) return String(Remote.bucketOf(key, ENTITIES))
     return this.vacant.pop() ?? String(Math.floor(Math.random() * ENTITIES))
   }
 
@@ -128,7 +127,7 @@ export class Caller {
       )
   }
 
-  private unanswered(call: Call, delivery: Delivery): Outcome {
+  private unanswered(call: RemoteCall, delivery: Delivery): Attempt {
     const { patience, tries } = this.policy
     if (delivery.lostRunner) {
       call.hopefulAt = performance.now()
@@ -139,7 +138,10 @@ export class Caller {
     return this.lose(call, { reason: "unavailable", detail: `${this.outage}, after ${patience} ms` })
   }
 
-  private lose({ route }: Call, { code, detail, reason }: Pick<WorkerLost, "reason" | "code" | "detail">): Outcome {
+  private lose(
+    { route }: RemoteCall,
+    { code, detail, reason }: Pick<WorkerLost, "reason" | "code" | "detail">
+  ): Attempt {
     return Effect.fail(new WorkerLost({ executor: route.pool, task: route.name, reason, code, detail }))
   }
 }

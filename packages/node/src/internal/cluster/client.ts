@@ -1,5 +1,6 @@
 import type { InvalidConfig, StartFailed, TaskSet, WorkerPool } from "@heddle/core"
 import * as Platform from "@heddle/core/Platform"
+import * as Remote from "@heddle/core/Remote"
 import * as RunnerHealth from "effect/cluster/RunnerHealth"
 import * as RunnerStorage from "effect/cluster/RunnerStorage"
 import * as Sharding from "effect/cluster/Sharding"
@@ -11,7 +12,7 @@ import * as Option from "effect/Option"
 import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
-import { hostClock, inRealTime } from "../timers.ts"
+import { inRealTime } from "../timers.ts"
 import { Caller } from "./caller.ts"
 import { checkTasks } from "./contract.ts"
 import { reportingRunners } from "./delivery.ts"
@@ -39,7 +40,7 @@ const optionNames: ReadonlyArray<keyof ClientOptions> = [
   "allowShortLived"
 ]
 
-const unsupported = (route: Platform.Route): Effect.Effect<never> =>
+const unsupported = (route: Remote.Route): Effect.Effect<never> =>
   Effect.die(route.defect("a cluster has no broadcast or streams"))
 
 /** An executor whose size follows the runners, and whose tasks are remote calls. */
@@ -47,45 +48,51 @@ export const makeClient = (
   name: string,
   taskSet: TaskSet.TaskSet,
   options: ClientOptions
-): Effect.Effect<Platform.Backend, InvalidConfig | StartFailed, Scope.Scope> =>
+): Effect.Effect<Remote.Backend, InvalidConfig | StartFailed, Scope.Scope> =>
   Effect.gen(function* () {
-    const routes = Platform.routesOf(name, taskSet.tasks)
-    const { settings, storage, ...policy } = yield* Platform.checked(name, () => {
-      checkTasks(routes)
-      Platform.onlyKeys("", options, optionNames)
-      Platform.oneOf("whenFull", options.whenFull ?? "reject", ["reject", "wait", "dropOldest"])
-      return {
-        ...resolveShared(options),
-        settings: Platform.resolveSettings({ ...options, size: 1 }, optionNames),
-        patience: Platform.millis("unavailableAfter", options.unavailableAfter ?? 10_000),
-        tries: Platform.whole("tries", options.tries ?? 3, 1)
-      }
-    })
-    yield* Platform.refuseShortLived(name, options.allowShortLived)
-    const sharding = Sharding.layer.pipe(
-      Layer.provide([reportingRunners, RunnerHealth.layerNoop]),
-      Layer.provideMerge(membershipLayer(name, storage, { runnerAddress: Option.none() }))
+    const routes = Remote.routesOf(name, taskSet.tasks)
+    let services!: Context.Context<Sharding.Sharding | RunnerStorage.RunnerStorage>
+    let caller!: Caller
+    const { controls, pool } = yield* Remote.buildPool(
+      name,
+      options,
+      () => {
+        checkTasks(routes)
+        Platform.onlyKeys("", options, optionNames)
+        Platform.oneOf("whenFull", options.whenFull ?? "reject", ["reject", "wait", "dropOldest"])
+        return {
+          ...resolveShared(options),
+          settings: Remote.resolveSettings({ ...options, size: 1 }, optionNames),
+          patience: Platform.millis("unavailableAfter", options.unavailableAfter ?? 10_000),
+          tries: Platform.whole("tries", options.tries ?? 3, 1)
+        }
+      },
+      Effect.fnUntraced(function* ({ settings, storage, ...policy }, context) {
+        const sharding = Sharding.layer.pipe(
+          Layer.provide([reportingRunners, RunnerHealth.layerNoop]),
+          Layer.provideMerge(membershipLayer(name, storage, { runnerAddress: Option.none() }))
+        )
+        services = yield* joining(name, storage, Layer.build(Layer.fresh(sharding)))
+        const client = new Remote.FiberPool(name, settings, false, context)
+        caller = new Caller(client, routes, yield* Effect.provideContext(PoolEntity.client, services), policy)
+        return client
+      })
     )
-    const services = yield* joining(name, storage, Layer.build(Layer.fresh(sharding)))
-    const entity = yield* Effect.provideContext(PoolEntity.client, services)
-    const engine = new Platform.FiberEngine(name, settings, false, yield* Effect.context<never>())
-    const controls = yield* Platform.own(engine, hostClock)
-    const caller = new Caller(engine, routes, entity, policy)
 
     const followRunners = Context.get(services, RunnerStorage.RunnerStorage).getRunners.pipe(
       Effect.timeout("3 seconds"),
       Effect.flatMap((runners) => {
         const room = runners.reduce((sum, [runner, healthy]) => sum + (healthy ? runner.weight : 0), 0)
         caller.outage = room === 0 ? "no runner is registered" : "no runner answers"
-        return room === 0 || room === engine.admission.settings.max ? Effect.void : controls.resize(room)
+        return room === 0 || room === pool.admission.settings.max ? Effect.void : controls.resize(room)
       }),
       Effect.catchCause(() => Effect.sync(() => void (caller.outage = "the cluster's database cannot be reached")))
     )
     yield* followRunners
     yield* Effect.forkScoped(Effect.repeat(followRunners, Schedule.spaced(REFRESH_MILLIS)))
 
-    return Platform.fiberBackend(engine, routes, () => caller.counters, {
-      call: Platform.callOn(engine, (route, payload, call) => caller.prepare(route, payload, call)),
+    return Remote.fiberBackend(pool, routes, () => caller.counters, {
+      call: Remote.callOn(pool, (route, payload, call) => caller.prepare(route, payload, call)),
       stream: (route) => Stream.fromEffect(unsupported(route)),
       broadcast: unsupported
     })

@@ -1,5 +1,6 @@
 /** Which tasks a cluster can serve, and how a client and a runner know that they mean the same task. */
-import { BadOption, nodesOf, type Route } from "@heddle/core/Platform"
+import { BadOption } from "@heddle/core/Platform"
+import { nodesOf, type Route } from "@heddle/core/Remote"
 import * as Schema from "effect/Schema"
 import type * as SchemaAST from "effect/SchemaAST"
 import * as SharedMemory from "effect/workers/SharedMemory"
@@ -13,14 +14,11 @@ const jsonLinkOf = (ast: SchemaAST.AST): unknown =>
 /** Effect marks shared and transferred values alike, with this one link. */
 const staysInMemory = jsonLinkOf(SharedMemory.schema(Uint8Array).ast)
 
-const schemasOf = ({ definition: { error, payload, success } }: Route): Array<Schema.Constraint | undefined> => [
-  payload,
-  success,
-  error
-]
+const schemasOf = ({ definition: { options } }: Route): Array<Schema.Constraint | undefined> =>
+  [options.payload, options.success, options.error] as Array<Schema.Constraint | undefined>
 
 const problemOf = (route: Route): string | undefined => {
-  const { idempotent, kind, payload, success } = route.definition
+  const { kind, options, payload, success } = route.definition
   if (kind === "stream") return "is a stream task, which a cluster cannot serve; move it to a local pool"
   if (payload === undefined || success === undefined)
     return "needs payload and success schemas; Schema.Void is one for no value"
@@ -28,7 +26,9 @@ const problemOf = (route: Route): string | undefined => {
   if (nodes.some((node) => jsonLinkOf(node) === staysInMemory)) {
     return "uses shared or transferred memory, which cannot leave its machine; use a schema that copies"
   }
-  return idempotent === true ? undefined : "may be delivered twice; declare idempotent: true if that does no harm"
+  return options.idempotent === true
+    ? undefined
+    : "may be delivered twice; declare idempotent: true if that does no harm"
 }
 
 /** Throws a `BadOption` that names every task that cannot be served. */

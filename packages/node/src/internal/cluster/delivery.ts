@@ -20,7 +20,7 @@ export const CurrentDelivery: Context.Reference<Delivery | undefined> = Context.
   { defaultValue: () => undefined }
 )
 
-const MOST_REMEMBERED = 1024
+const MAX_REMEMBERED = 1024
 
 export const reportingRunners = Layer.effect(
   Runners.Runners,
@@ -34,7 +34,7 @@ export const reportingRunners = Layer.effect(
           options.message._tag === "OutgoingRequest" ? Context.get(options.message.context, CurrentDelivery) : undefined
         if (delivery === undefined) return runners.send(options)
         const address = String(options.address)
-        if (answering.size > MOST_REMEMBERED) answering.clear()
+        if (answering.size > MAX_REMEMBERED) answering.clear()
         delivery.routed = true
         const greet = answering.has(address)
           ? Effect.void

@@ -1,6 +1,6 @@
 /** How a runner answers one request. */
 import { Deadline, Rejected, WorkerLost, type WorkerPool } from "@heddle/core"
-import { cannotCross, packCause, type Route } from "@heddle/core/Platform"
+import { cannotCross, packFailure, type Route } from "@heddle/core/Remote"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import { deserialize, serialize } from "../serialize.ts"
@@ -13,7 +13,7 @@ const elsewhere: Protocol.Answer = { type: "elsewhere" }
 
 const failure = (route: Route, cause: Cause.Cause<unknown>): Protocol.Answer => ({
   type: "failure",
-  cause: Protocol.encode(packCause(cause, route, true))
+  cause: Protocol.encode(packFailure(cause, route, true))
 })
 
 const sendable = (route: Route, what: "result" | "error", answer: () => Protocol.Answer): Protocol.Answer => {

@@ -14,7 +14,7 @@ import type * as Scope from "effect/Scope"
 import * as SqlClient from "effect/sql/SqlClient"
 import { createHash } from "node:crypto"
 import { redacted, type Storage } from "./options.ts"
-import { MOST_BYTES } from "./protocol.ts"
+import { MAX_BYTES } from "./protocol.ts"
 
 type Config = Partial<ShardingConfig.ShardingConfig["Service"]>
 
@@ -58,7 +58,7 @@ export const membershipLayer = (pool: string, storage: Storage, config: Config) 
     Layer.provideMerge([
       sqlLayer(storage),
       ShardingConfig.layer({ ...timing, ...config }),
-      RpcSerialization.layerSchemaBinary({ maxFrameSize: 2 * MOST_BYTES })
+      RpcSerialization.layerSchemaBinary({ maxFrameSize: 2 * MAX_BYTES })
     ])
   )
 

@@ -13,7 +13,7 @@ export interface SharedOptions {
   readonly secret?: string | Redacted.Redacted<string> | undefined
 }
 
-const LEAST_SECRET_LENGTH = 16
+const MIN_SECRET_LENGTH = 16
 
 export const redacted = (text: string | Redacted.Redacted<string>): Redacted.Redacted<string> =>
   Redacted.isRedacted(text) ? text : Redacted.make(text)
@@ -27,8 +27,8 @@ export const resolveShared = ({
     throw new BadOption("storage", "must be either { sqlite: path } or { postgres: url }")
   onlyKeys("storage", storage, ["sqlite", "postgres"])
   if (secret === undefined) return { storage, secret }
-  if (!(Redacted.value(redacted(secret))?.length >= LEAST_SECRET_LENGTH)) {
-    throw new BadOption("secret", `is too short; use at least ${LEAST_SECRET_LENGTH} random characters`)
+  if (!(Redacted.value(redacted(secret))?.length >= MIN_SECRET_LENGTH)) {
+    throw new BadOption("secret", `is too short; use at least ${MIN_SECRET_LENGTH} random characters`)
   }
   return { storage, secret: redacted(secret) }
 }

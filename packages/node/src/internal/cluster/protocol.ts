@@ -1,5 +1,5 @@
 import type { LossReason, WorkerPool } from "@heddle/core"
-import { fromBytes, toBytes } from "@heddle/core/Platform"
+import { fromBytes, toBytes } from "@heddle/core/Remote"
 import * as Entity from "effect/cluster/Entity"
 import * as Redacted from "effect/Redacted"
 import * as Rpc from "effect/rpc/Rpc"
@@ -8,7 +8,7 @@ import { createHmac, timingSafeEqual } from "node:crypto"
 import { makeRuntime } from "../runtime.ts"
 
 /** The most bytes of one payload or result. */
-export const MOST_BYTES = 64 * 2 ** 20
+export const MAX_BYTES = 64 * 2 ** 20
 
 /** Changes when `Request` or `Reply` does. */
 export const VERSION = 2
@@ -62,8 +62,8 @@ const runtime = makeRuntime()
 /** Whatever comes from the application goes through this, so that only its own bytes leave the machine. */
 export const encode = (value: unknown): Uint8Array => {
   const bytes = toBytes(runtime, value)
-  if (bytes.length <= MOST_BYTES) return bytes
-  throw new RangeError(`it is ${bytes.length} bytes, and a cluster carries at most ${MOST_BYTES}`)
+  if (bytes.length <= MAX_BYTES) return bytes
+  throw new RangeError(`it is ${bytes.length} bytes, and a cluster carries at most ${MAX_BYTES}`)
 }
 
 export const decode = (bytes: Uint8Array): unknown => fromBytes(runtime, bytes)

@@ -1,6 +1,7 @@
 import * as NodeSocketServer from "@effect/platform-node/NodeSocketServer"
 import type { InvalidConfig, StartFailed, TaskSet } from "@heddle/core"
-import { BadOption, checked, routesOf, whole } from "@heddle/core/Platform"
+import { BadOption, checked, whole } from "@heddle/core/Platform"
+import { routesOf } from "@heddle/core/Remote"
 import * as RunnerAddress from "effect/cluster/RunnerAddress"
 import * as RunnerHealth from "effect/cluster/RunnerHealth"
 import * as Runners from "effect/cluster/Runners"

@@ -1,0 +1,92 @@
+import type { Settings } from "../../Pools.ts"
+
+/** How many tasks a pool may run at once: one permit for each worker that it should have. Idle ones expire. */
+export class Permits {
+  count: number = 0
+  busy: number = 0
+  largest: number = 0
+  /** When each idle permit above the floor became idle, oldest first. The newest is reused, so that the rest can end. */
+  private idleSince: Array<number> = []
+  private expiredUpTo: number = 0
+  private floor: number = 0
+  private max: number = 0
+  private keepAlive: number = 0
+  private atMaxSince: number | undefined = undefined
+  private atMaxBefore: number = 0
+  private readonly now: () => number
+
+  constructor(settings: Settings, now: () => number) {
+    this.now = now
+    this.configure(settings)
+  }
+
+  get idle(): number {
+    return this.count - this.busy
+  }
+
+  /** Whether any worker could end by being idle. Fixed pools never read the clock for it. */
+  get canExpire(): boolean {
+    return this.count > this.floor
+  }
+
+  configure(settings: Settings): void {
+    this.floor = settings.coreTimesOut ? 0 : settings.core
+    this.max = settings.max
+    this.keepAlive = settings.keepAlive
+    this.count = Math.max(this.busy, Math.min(this.count, this.max))
+    this.idleSince = new Array<number>(this.idle).fill(this.now())
+    this.expiredUpTo = 0
+    this.noteLoad()
+  }
+
+  addIdle(): void {
+    this.largest = Math.max(this.largest, ++this.count)
+    this.idleSince.push(this.floor < this.max ? this.now() : 0)
+  }
+
+  occupy(): void {
+    this.idleSince.pop()
+    this.busy++
+    this.noteLoad()
+  }
+
+  release(keep: boolean): void {
+    this.busy--
+    this.count--
+    if (keep) this.addIdle()
+    this.noteLoad()
+  }
+
+  dismissIdle(): void {
+    this.count = this.busy
+    this.idleSince = []
+    this.expiredUpTo = 0
+  }
+
+  /** Terminals the permits that have been idle for `keepAlive`. */
+  expire(): void {
+    if (!this.canExpire) return
+    const now = this.now()
+    while (this.canExpire && this.idle > 0 && this.idleSince[this.expiredUpTo] + this.keepAlive <= now) {
+      this.expiredUpTo++
+      this.count--
+    }
+    if (this.expiredUpTo > this.idle) {
+      this.idleSince = this.idleSince.slice(this.expiredUpTo)
+      this.expiredUpTo = 0
+    }
+  }
+
+  atMaxMillis(): number {
+    return this.atMaxBefore + (this.atMaxSince === undefined ? 0 : this.now() - this.atMaxSince)
+  }
+
+  private noteLoad(): void {
+    if (this.busy >= this.max) {
+      this.atMaxSince ??= this.now()
+    } else if (this.atMaxSince !== undefined) {
+      this.atMaxBefore = this.atMaxMillis()
+      this.atMaxSince = undefined
+    }
+  }
+}

@@ -1,0 +1,101 @@
+/** What a runtime must supply for worker pools. Core itself imports nothing from any runtime. */
+import type { LossReason } from "../../Errors.ts"
+
+/** Bytes with native text conversion, which is many times faster than `TextEncoder`. Node's Buffer is one. */
+export interface TextBytes extends Uint8Array {
+  write(text: string, offset: number, encoding: "utf8" | "utf16le"): number
+  toString(encoding?: "utf8" | "utf16le" | "latin1", start?: number, end?: number): string
+}
+
+export interface Runtime {
+  /** Monotonic milliseconds that mean the same in every thread and process of the machine. */
+  readonly now: () => number
+  readonly bytes: (buffer: ArrayBufferLike) => TextBytes
+  /** Whether an array may have properties beside its items, in a time that does not depend on its length. */
+  readonly hasNamedValues: (array: ReadonlyArray<unknown>) => boolean
+  /** Runs `task` after the event loop has had a turn. */
+  readonly defer: (task: () => void) => void
+}
+
+/** How a worker ended. */
+export interface Loss {
+  readonly reason: LossReason
+  readonly code?: number | undefined
+  readonly detail: string
+  readonly cause?: unknown
+}
+
+/** Steps on the control block of a worker that shares no memory with the host, in this order. Each names a word. */
+export interface RemoteWrite {
+  readonly swap?: readonly [at: number, expected: number, value: number]
+  readonly store: readonly [at: number, value: number]
+  readonly wake: number
+  /** Its value goes to `LinkEvents.answer`. */
+  readonly read?: number
+}
+
+export interface LinkEvents {
+  readonly message: (message: unknown) => void
+  /** A message from the worker could not be read. No later one is delivered, so the worker must be killed. */
+  readonly broken: (loss: Loss) => void
+  /** The worker has ended, and every message that it sent has been delivered. */
+  readonly ended: (loss: Loss) => void
+  readonly answer: (value: number) => void
+}
+
+/** The host's end of one worker. It does not keep the process alive. */
+export interface Link {
+  /** Throws if the message cannot cross. */
+  readonly post: (message: unknown, transfer?: ReadonlyArray<Transferable>) => void
+  /** Delivers, now, one message that has been sent and not yet delivered. Returns false if it cannot. */
+  readonly receive: () => boolean
+  /** For a process: has `applyRemoteWrite` called there, even while its task is busy. */
+  readonly writeRemote?: (write: RemoteWrite) => void
+  readonly kill: () => void
+}
+
+/** The runtime of the thread that owns a pool. */
+export interface Host extends Runtime {
+  readonly processors: number
+  /** Whether workers are processes, with no memory in common with the host. */
+  readonly isolated: boolean
+  /** A real-time timer that does not keep the process alive. Returns the function that cancels it. */
+  readonly timer: (millis: number, task: () => void) => () => void
+  readonly keepAlive: (needed: boolean) => void
+  readonly write: (stream: 1 | 2, bytes: Uint8Array) => void
+  /** How many bytes standard output and error hold, because their readers have not yet taken them. */
+  readonly unwritten: () => number
+  /** Starts a worker that imports the task module and passes its `Guest` and `init` to the task set. */
+  readonly spawn: (init: unknown, events: LinkEvents) => Link
+}
+
+/** Messages between the workers of one pool. */
+export interface PeerPost {
+  readonly send: (workerSlot: number, message: unknown) => void
+  /** Delivers, now, every message that has been sent and not yet delivered. */
+  readonly receive: () => void
+}
+
+/** The runtime of a worker. */
+export interface Guest extends Runtime {
+  /** Whether it is a process, with no memory in common with its host. */
+  readonly isolated: boolean
+  readonly post: (message: unknown, transfer?: ReadonlyArray<Transferable>) => void
+  readonly onMessage: (listener: (message: unknown) => void) => void
+  readonly peers: (pool: string, workerSlot: number, listener: (message: unknown) => void) => PeerPost
+  /** Diverts what is written to standard output (1) and error (2). */
+  readonly onOutput: (listener: (stream: 1 | 2, bytes: Uint8Array) => void) => void
+  /** Marks the timers and promises made from here on as belonging to `owner`. */
+  readonly markOwner: (owner: number) => void
+  /** Whom the running code belongs to. */
+  readonly owner: () => number | undefined
+  /** Runs a task for the latest owner, in an async context that no other task has changed or will see. */
+  readonly isolate: <A>(task: () => A) => A
+  /** The listener gets uncaught errors and their owner. It returns false to let the worker crash. */
+  readonly onUncaught: (listener: (error: unknown, owner: number | undefined) => boolean) => void
+  /** Gives the control block to whatever applies each `RemoteWrite`. */
+  readonly exposeControlBlock: (buffer: SharedArrayBuffer) => void
+  /** The bytes of the worker's heap, and of the buffers that it holds outside that. */
+  readonly heapUsed: () => number
+  readonly exit: () => void
+}

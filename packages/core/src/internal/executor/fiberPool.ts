@@ -1,0 +1,63 @@
+import * as Clock from "effect/Clock"
+import * as Context from "effect/Context"
+import type * as Effect from "effect/Effect"
+import type { Rejected } from "../../Errors.ts"
+import type { CallOptions, Size } from "../../Executor.ts"
+import type { Settings } from "../../Pools.ts"
+import { MovingAverage } from "../base/movingAverage.ts"
+import { BadOption } from "../base/options.ts"
+import { millisOn } from "../context/deadline.ts"
+import { PoolCore, type PoolKind } from "../lifecycle/poolCore.ts"
+import type { Registry } from "../lifecycle/registry.ts"
+import { CurrentRegistry } from "../lifecycle/registry.ts"
+import { submitTo } from "../lifecycle/submission.ts"
+import { type FiberMode, FiberTask } from "./fiberTask.ts"
+
+export const checkOrder = (settings: Settings, strictOrder: boolean): Settings => {
+  if (!strictOrder || (settings.max === 1 && settings.whenFull !== "callerRuns")) return settings
+  throw new BadOption("strictOrder", `needs a size of 1, and a whenFull other than "callerRuns"`)
+}
+
+/** Runs accepted tasks on fibers. Its workers are only permits. */
+export class FiberPool extends PoolCore {
+  readonly kind: PoolKind = "executor"
+  readonly runTime: MovingAverage = new MovingAverage()
+  readonly registry: Registry
+  readonly strictOrder: boolean
+
+  constructor(name: string, settings: Settings, strictOrder: boolean, context: Context.Context<never>) {
+    const clock = Context.get(context, Clock.Clock)
+    super(name, settings, context, clock, () => millisOn(clock))
+    this.registry = Context.get(context, CurrentRegistry)
+    this.strictOrder = strictOrder
+  }
+
+  call<A, E, R>(
+    task: Effect.Effect<A, E, R>,
+    options?: CallOptions,
+    mode?: FiberMode
+  ): Effect.Effect<A, E | Rejected, any> {
+    return submitTo(this, (caller, resume) => new FiberTask(this, task, caller, resume, options, mode))
+  }
+
+  proceed(): void {
+    this.runQueue.run()
+    if (this.admission.drained) this.terminated.open()
+  }
+
+  interruptRunning(): void {
+    for (const task of this.running()) task.stop()
+  }
+
+  unfinished(): Array<string> {
+    return this.running().map((task) => `task "${task.name ?? "unnamed"}"`)
+  }
+
+  override resized(size: Size): Settings {
+    return checkOrder(super.resized(size), this.strictOrder)
+  }
+
+  private running(): Array<FiberTask> {
+    return this.admission.holders.toArray() as Array<FiberTask>
+  }
+}

@@ -1,0 +1,150 @@
+import type { AnyEffect } from "../lifecycle/submission.ts"
+import * as Cause from "effect/Cause"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Scope from "effect/Scope"
+import type { CallOptions } from "../../Executor.ts"
+import type { Ending } from "../admission/admission.ts"
+import { PERMITTED } from "../admission/ticket.ts"
+import type { MovingAverage } from "../base/movingAverage.ts"
+import { throwUncaught } from "../base/uncaught.ts"
+import { CurrentTask, type RunningTask } from "../context/currentTask.ts"
+import { closeTaskScope } from "../context/taskScope.ts"
+import { type AnyFiber, inAsyncContextOf, observeFirst, spanOf } from "../effect/fiber.ts"
+import { despiteFakes } from "../lifecycle/eventLoop.ts"
+import { type AnyExit, type Resume, Submission, type SubmitMode } from "../lifecycle/submission.ts"
+import type { FiberPool } from "./fiberPool.ts"
+
+/** Interrupting a task interrupts those nested in it on the same stack, which thousands of levels would overflow. */
+const MAX_NESTED_INTERRUPTS = 64
+let nestedInterrupts = 0
+
+export interface FiberMode extends SubmitMode {
+  /** Called on acceptance, to give the task. What it throws is a defect of the call. */
+  readonly prepare?: () => AnyEffect
+}
+
+/** One task on an executor. It runs on a fiber and in a Scope of its own, while its caller is suspended. */
+export class FiberTask extends Submission implements RunningTask {
+  readonly runTime: MovingAverage
+  outer: RunningTask | undefined
+  private readonly label: string | undefined
+  private task: AnyEffect
+  private prepare: FiberMode["prepare"]
+  private fiber: AnyFiber | undefined = undefined
+  private scope: Scope.Closeable | undefined = undefined
+  private context: Context.Context<unknown> | undefined = undefined
+  private launched: boolean = false
+  private stopping: boolean = false
+  private startedAt: number = 0
+
+  constructor(
+    pool: FiberPool,
+    task: AnyEffect,
+    caller: AnyFiber,
+    resume: Resume,
+    options: CallOptions | undefined,
+    mode: FiberMode | undefined
+  ) {
+    super(pool, caller, resume, pool.strictOrder ? undefined : options?.priority, mode)
+    this.runTime = pool.runTime
+    this.label = options?.name
+    this.task = task
+    this.prepare = mode?.prepare
+    this.outer = caller.getRef(CurrentTask)
+    for (let outer = this.outer; outer !== undefined && this.parent === undefined; outer = outer.outer) {
+      if (!(outer instanceof FiberTask)) continue
+      if (outer.core === pool && outer.state === PERMITTED) this.parent = outer
+      else if (outer.detached) break
+    }
+  }
+
+  get pool(): string {
+    return this.core.name
+  }
+
+  get name(): string | undefined {
+    const span = this.caller && spanOf(this.caller)
+    return this.label ?? (span?._tag === "Span" ? span.name : undefined)
+  }
+
+  override onPermit(): void {
+    this.core.runQueue.add(this)
+  }
+
+  withdraw(): boolean {
+    return !this.launched
+  }
+
+  override runOnCaller(): void {
+    this.deliverTask(Effect.scoped(this.task))
+  }
+
+  override advance(): void {
+    if (this.state !== PERMITTED || this.launched) return super.advance()
+    inAsyncContextOf(this.caller!, this, this.launch)
+    this.notifyAccepted()
+  }
+
+  stop(): void {
+    this.stopping = true
+    if (nestedInterrupts >= MAX_NESTED_INTERRUPTS) return void Promise.resolve().then(() => this.stop())
+    nestedInterrupts++
+    try {
+      this.fiber?.interruptUnsafe()
+    } catch (error) {
+      throwUncaught(error)
+    } finally {
+      nestedInterrupts--
+    }
+  }
+
+  protected capture(): void {
+    if (this.prepare !== undefined) this.task = this.prepare()
+    this.prepare = undefined
+  }
+
+  private launch(): void {
+    this.launched = true
+    if (this.weight > 0) this.startedAt = this.core.now()
+    const scope = (this.scope = Scope.makeUnsafe())
+    const inherited = despiteFakes.context(this.caller!.context)
+    const own = Context.add(Context.add(inherited, Scope.Scope, scope), CurrentTask, this)
+    const context = (this.context = ((this.core as FiberPool).registry.watchTask?.(own) ??
+      own) as Context.Context<unknown>)
+    let fiber: AnyFiber
+    try {
+      fiber = this.fiber = Effect.runForkWith(context)(this.task)
+    } catch (error) {
+      // The task ended at once, and an observer that it had put on its own fiber threw. Its Exit is lost with that.
+      return this.close(Exit.die(error))
+    }
+    const exit = fiber.pollUnsafe()
+    if (exit !== undefined) return this.close(exit)
+    observeFirst(fiber, this.close.bind(this))
+    if (this.stopping) fiber.interruptUnsafe()
+  }
+
+  private close(exit: AnyExit): void {
+    const closing = closeTaskScope(this.scope!, exit, this.context!)
+    this.context = this.scope = undefined
+    if (closing === undefined) this.finish(exit)
+    else closing.addObserver((last) => this.finish(last))
+  }
+
+  private finish(exit: AnyExit): void {
+    const { core } = this
+    const ending = exit._tag === "Success" ? "completed" : this.endingOf(exit.cause)
+    this.outer = this.fiber = undefined
+    this.task = Effect.void
+    if (this.weight > 0) core.admission.time(this, ending, this.startedAt, core.now())
+    this.settle(ending, exit)
+    core.proceed()
+  }
+
+  private endingOf(cause: Cause.Cause<unknown>): Ending {
+    if (Cause.hasInterruptsOnly(cause)) return this.core.admission.interruption(this, true)
+    return this.deadline?.caused(Cause.squash(cause)) ? "timedOut" : "failed"
+  }
+}

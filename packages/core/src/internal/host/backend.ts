@@ -1,0 +1,49 @@
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Stream from "effect/Stream"
+import type { Backend } from "../pool/backend.ts"
+import { forEachInBatches } from "../pool/batches.ts"
+import { cannotCross } from "../task/route.ts"
+import { Writer } from "../wire/writer.ts"
+import type { HostPool } from "./hostPool.ts"
+import { CallStreams } from "./streams.ts"
+
+/** The Effects of a pool of threads or processes. */
+export const hostBackend = (pool: HostPool): Backend => ({
+  name: pool.name,
+  routes: pool.routes,
+  stats: Effect.sync(() => pool.stats()),
+  get bulkWindow() {
+    return Math.min(pool.bulkWindow, Math.max(64, pool.admission.settings.max * 4))
+  },
+  call: (route, payload, options, mode) => pool.call(route, payload, options, mode),
+  forEach: (route, payloads, options) =>
+    forEachInBatches(
+      route,
+      payloads,
+      options?.key === undefined ? pool.admission.settings.max : 0,
+      pool.bulkWindow,
+      (batch) => pool.call(route, undefined, options, { waitForCapacity: true, batch })
+    ),
+  stream: (route, payload, options, input) =>
+    Stream.suspend(() => {
+      const streams = new CallStreams(pool.host, route)
+      return streams.open(pool.call(route, payload, options, { streams }), input)
+    }),
+  broadcast: (route, payload, replace) =>
+    Effect.callback<unknown, unknown>((resume) => {
+      if (!pool.admission.open) return resume(Effect.fail(pool.rejected("closed")))
+      const workers = pool.supervisor.workers.filter(({ phase }) => phase === "starting" || phase === "ready")
+      try {
+        const writer = new Writer(pool.host)
+        route.payload.write(writer, payload)
+        pool.broadcasts.send(route, writer.take().packet, replace, workers, (exit) =>
+          pool.runQueue.add({ advance: () => resume(exit) })
+        )
+      } catch (problem) {
+        resume(Exit.die(cannotCross(route, "payload", problem)))
+      }
+      pool.proceed()
+    }),
+  rejected: (reason) => pool.rejected(reason)
+})

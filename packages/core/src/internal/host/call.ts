@@ -1,0 +1,108 @@
+import type * as Context from "effect/Context"
+import type { CallOptions } from "../../WorkerPool.ts"
+import type { MovingAverage } from "../base/movingAverage.ts"
+import type { Loss } from "../base/platform.ts"
+import { type AnyFiber, logLevelOf, spanOf } from "../effect/fiber.ts"
+import type { PoolCore } from "../lifecycle/poolCore.ts"
+import { type Resume, Submission, type SubmitMode } from "../lifecycle/submission.ts"
+import type { Batch } from "../pool/batches.ts"
+import { type Tally, tally } from "../pool/progress.ts"
+import { logLevels } from "../protocol/telemetry.ts"
+import type { SpanIds } from "../task/job.ts"
+import type { Route } from "../task/route.ts"
+import type { QueuedJob } from "./jobQueue.ts"
+import type { CallStreams } from "./streams.ts"
+
+export interface CallMode extends SubmitMode {
+  readonly batch?: Batch
+  readonly streams?: CallStreams
+}
+
+/** See the state diagram in docs/architecture.md. */
+export type CallPhase = "pending" | "dispatched" | "stopping" | "settled"
+
+/** One submission to a pool of workers, as all but the call table see it. */
+export interface Call {
+  readonly route: Route
+  /** The caller's services. */
+  readonly context: Context.Context<never>
+  readonly batch: Batch | undefined
+  readonly streams: CallStreams | undefined
+  readonly phase: CallPhase
+  /** Passes what the job reports to the caller's `onProgress`. */
+  readonly progress: Tally | undefined
+}
+
+/** The transitions that admission and the caller ask for. */
+export interface CallOwner {
+  dispatch(call: CallRecord): void
+  withdraw(call: CallRecord): boolean
+  stop(call: CallRecord): void
+}
+
+/** Only the call table writes its fields. */
+export class CallRecord extends Submission implements Call {
+  readonly route: Route
+  readonly runTime: MovingAverage
+  readonly context: Context.Context<never>
+  readonly key: string | number | undefined
+  readonly batch: Batch | undefined
+  readonly streams: CallStreams | undefined
+  readonly progress: Tally | undefined
+  readonly span: SpanIds | undefined
+  /** The caller's minimum log level, as an index. */
+  readonly level: number
+  phase: CallPhase = "pending"
+  /** Until it is dispatched. */
+  payload: unknown
+  /** From then on. */
+  job: QueuedJob<CallRecord> | undefined = undefined
+  /** Set once a worker has gone away with a part of its job. */
+  damage: Damage | undefined = undefined
+  private readonly owner: CallOwner
+
+  constructor(
+    core: PoolCore,
+    owner: CallOwner,
+    route: Route,
+    payload: unknown,
+    options: CallOptions | undefined,
+    mode: CallMode | undefined,
+    caller: AnyFiber,
+    resume: Resume
+  ) {
+    super(core, caller, resume, options?.priority, mode)
+    this.owner = owner
+    this.route = route
+    this.runTime = route.runTime
+    this.payload = payload
+    this.context = caller.context
+    this.key = options?.key
+    this.batch = mode?.batch
+    this.streams = mode?.streams
+    this.progress = options?.onProgress && tally(route.pool, caller.context, options.onProgress)
+    this.span = spanOf(caller)
+    const level = logLevelOf(caller)
+    this.level = level === "Info" ? 0 : logLevels.indexOf(level)
+  }
+
+  withdraw(): boolean {
+    return this.owner.withdraw(this)
+  }
+
+  protected capture(): void {
+    this.owner.dispatch(this)
+  }
+
+  protected stop(): void {
+    this.owner.stop(this)
+  }
+}
+
+export interface Damage {
+  readonly loss: Loss
+  /** The worker that claimed the job is among those that have gone, so no result will come. */
+  orphaned: boolean
+  /** Called when the call has settled, and so no thread works on it. */
+  readonly listeners: Array<() => void>
+}

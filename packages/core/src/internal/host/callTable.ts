@@ -1,0 +1,188 @@
+/** The one owner of a call's state. Each public method is a transition; docs/architecture.md has the diagram. */
+import * as Cause from "effect/Cause"
+import * as Exit from "effect/Exit"
+import { WorkerLost } from "../../Errors.ts"
+import type { Ending } from "../admission/admission.ts"
+import type { JobId, Lane, WorkerSlot } from "../base/ids.ts"
+import type { Loss } from "../base/platform.ts"
+import type { PoolCore } from "../lifecycle/poolCore.ts"
+import type { AnyExit } from "../lifecycle/submission.ts"
+import { SHARED_LANES } from "../shm/controlBlock.ts"
+import { stopJob } from "../shm/jobSlot.ts"
+import { claimant } from "../shm/lanes.ts"
+import type { Header } from "../shm/mailbox.ts"
+import type { Route } from "../task/route.ts"
+import { cannotCross } from "../task/route.ts"
+import type { Writer } from "../wire/writer.ts"
+import type { CallRecord } from "./call.ts"
+import { type Call, type CallOwner } from "./call.ts"
+import { capture } from "./capture.ts"
+import type { JobQueue, QueuedJob } from "./jobQueue.ts"
+
+/** With this many calls queued, the host is likely to publish more at once. */
+const BURST_QUEUED = 16
+
+export type Timing = Pick<Header, "count" | "startedAt" | "endedAt">
+
+/** Follows a job that has been told to stop, until it has. */
+export interface StopWatcher {
+  watch(jobId: JobId, route: Route): void
+  unwatch(jobId: JobId): void
+}
+
+export const workerLost = (route: Route, loss: Loss): AnyExit =>
+  Exit.fail(new WorkerLost({ executor: route.pool, task: route.name, ...loss }))
+
+export class CallTable implements CallOwner {
+  private readonly core: PoolCore
+  private readonly words: Int32Array
+  private readonly queue: JobQueue<CallRecord>
+  private readonly watcher: StopWatcher
+  private readonly makeWriter: () => Writer
+  /** A getter in a payload may itself call the pool, so this is absent while it is in use. */
+  private writer: Writer | undefined = undefined
+
+  constructor(
+    core: PoolCore,
+    words: Int32Array,
+    queue: JobQueue<CallRecord>,
+    watcher: StopWatcher,
+    makeWriter: () => Writer
+  ) {
+    this.core = core
+    this.words = words
+    this.queue = queue
+    this.watcher = watcher
+    this.makeWriter = makeWriter
+  }
+
+  get(jobId: JobId): Call | undefined {
+    return this.queue.get(jobId)?.owner
+  }
+
+  /** The calls whose jobs are in the control block. */
+  published(): Array<Call> {
+    return this.queue.published().map((job) => job.owner)
+  }
+
+  /** How many workers have claimed a job, and how many jobs wait for nothing but a worker's claim. */
+  countRunning(laneOf: (claimer: WorkerSlot) => Lane | undefined): number {
+    const busy = new Set<Lane | undefined>()
+    let unclaimed = 0
+    for (const { id, lane } of this.queue.published()) {
+      const claimer = claimant(this.words, id)
+      if (claimer >= 0) busy.add(laneOf(claimer))
+      else if (lane >= SHARED_LANES) busy.add(lane)
+      else unclaimed++
+    }
+    return busy.size + unclaimed
+  }
+
+  /** Pending to dispatched: admission has accepted it. Throws if its payload cannot cross. */
+  dispatch(call: CallRecord): void {
+    const writer = this.writer ?? this.makeWriter()
+    this.writer = undefined
+    try {
+      const header = capture(call, writer, this.core.admission.queue.size >= BURST_QUEUED)
+      call.job = this.queue.add(call, header, call.priority, call.key, writer)
+      call.phase = "dispatched"
+    } catch (problem) {
+      call.phase = "settled"
+      throw cannotCross(call.route, "payload", problem)
+    } finally {
+      call.payload = undefined
+      writer.clear()
+      this.writer = writer
+    }
+  }
+
+  /** Pending or dispatched to settled, unless a worker has claimed it. Whoever asks then tells admission and the caller. */
+  withdraw(call: CallRecord): boolean {
+    if (call.phase !== "pending" && (call.phase !== "dispatched" || !this.queue.withdraw(call.job!))) return false
+    call.phase = "settled"
+    return true
+  }
+
+  /** Dispatched to stopping. Whatever the job gives from now on is discarded. */
+  stop(call: CallRecord): void {
+    call.phase = "stopping"
+    this.watcher.watch(call.job!.id, call.route)
+  }
+
+  stopAll(): void {
+    for (const job of this.queue.published()) this.stop(job.owner)
+  }
+
+  /** The job has ended on every thread. With no `exit`, it was stopped. */
+  complete(jobId: JobId, exit: AnyExit | undefined, timing?: Timing): void {
+    const call = this.queue.get(jobId)?.owner
+    if (call === undefined) return
+    const { admission } = this.core
+    const result = call.phase === "stopping" ? undefined : call.damage ? workerLost(call.route, call.damage.loss) : exit
+    const ending =
+      result === undefined ? admission.interruption(call, true) : result._tag === "Success" ? "completed" : "failed"
+    const items = ending === "completed" ? timing!.count : 1
+    if (call.weight > 0 && timing !== undefined) admission.time(call, ending, timing.startedAt, timing.endedAt, items)
+    if (items > 1) admission.countBatched(items - 1)
+    this.settle(call, ending, result ?? Exit.failCause(Cause.interrupt()))
+  }
+
+  /** A worker found that the call's deadline had passed, and did not start it. */
+  expire(jobId: JobId): void {
+    const call = this.queue.get(jobId)?.owner
+    if (call !== undefined) this.settle(call, "expired", Exit.fail(this.core.rejected("expired", call.deadline)))
+  }
+
+  /** Fails each call that no worker has claimed and for whose lane `failureOf` gives an Exit. Returns how many. */
+  failUnclaimed(failureOf: (route: Route, lane: Lane) => AnyExit | undefined): number {
+    const { holders, queue } = this.core.admission
+    let failed = 0
+    for (const call of [...queue.toArray(), ...holders.toArray()] as Array<CallRecord>) {
+      const exit = call.phase === "dispatched" ? failureOf(call.route, call.job!.lane) : undefined
+      if (exit === undefined || !this.withdraw(call)) continue
+      call.settle("failed", exit)
+      failed++
+    }
+    return failed
+  }
+
+  /**
+   * A worker has gone while it was in the job `current`. That and the jobs that it had claimed are stopped, and fail once
+   * their other threads have left them; `onSettled` is called when all have. Returns how many there are.
+   */
+  loseWorker(workerSlot: WorkerSlot, current: JobId, loss: Loss, vacate: () => void, onSettled: () => void): number {
+    const isClaimed = ({ id }: QueuedJob<CallRecord>): boolean => claimant(this.words, id) === workerSlot
+    const jobs = this.queue.published().filter((job) => job.id === current || isClaimed(job))
+    let unsettled = jobs.length
+    for (const job of jobs) {
+      const damage = (job.owner.damage ??= { loss, orphaned: false, listeners: [] })
+      damage.orphaned ||= isClaimed(job)
+      damage.listeners.push(() => --unsettled === 0 && onSettled())
+      stopJob(this.words, job.id)
+    }
+    // Only now, or a joiner would take the loss of its fork for the fork's own outcome.
+    vacate()
+    for (const { id, owner } of jobs) this.watcher.watch(id, owner.route)
+    if (jobs.length === 0) onSettled()
+    return jobs.length
+  }
+
+  /** No worker is in a job that was told to stop. */
+  onDeserted(jobId: JobId): void {
+    if (this.queue.get(jobId)?.owner.damage?.orphaned) this.complete(jobId, undefined)
+  }
+
+  /** The pool's grace is over, and its workers are being killed. */
+  abandonAll(): void {
+    for (const job of this.queue.published()) this.complete(job.id, undefined)
+  }
+
+  private settle(call: CallRecord, ending: Ending, exit: AnyExit): void {
+    const job = call.job!
+    if (call.phase === "stopping" || call.damage !== undefined) this.watcher.unwatch(job.id)
+    call.phase = "settled"
+    this.queue.release(job)
+    call.settle(ending, exit)
+    if (call.damage !== undefined) for (const listener of call.damage.listeners) listener()
+  }
+}

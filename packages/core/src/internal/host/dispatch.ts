@@ -1,0 +1,37 @@
+import type { JobId } from "../base/ids.ts"
+import type { SharedBuffers } from "../protocol/commands.ts"
+import type { Arena } from "../shm/arena.ts"
+import type { Broadcasts } from "./broadcasts.ts"
+import type { CallRecord } from "./call.ts"
+import type { CallTable } from "./callTable.ts"
+import type { JobQueue } from "./jobQueue.ts"
+import type { Worker } from "./worker.ts"
+
+/** How jobs and requests reach workers. Nothing else on the host knows whether they are threads or processes. */
+export interface Dispatch {
+  readonly kind: "threads" | "processes"
+  /** Where payloads wait for their workers, if they can read them there. */
+  readonly arena: Arena | undefined
+  /** Longer strings and buffers go beside a payload's bytes. */
+  readonly attachAbove: number | undefined
+  /** Whether mail can arrive without a turn of the event loop. */
+  readonly canPoll: boolean
+  /** What a new worker has in common with the host. */
+  share(): SharedBuffers | undefined
+  /** Hands published jobs to the workers that cannot claim them. */
+  pump(pool: Pumped): void
+  /** The worker has sent the last mail of its job. */
+  onJobEnd(worker: Worker): void
+  /** Follows `stopJob`, and is repeated for as long as the worker stays in the job. */
+  requestStop(worker: Worker, jobId: JobId): void
+  giveReceipt(worker: Worker, weight: number): void
+  /** `where` names the task, if one is known. */
+  describeStuck(where: string): string
+}
+
+export interface Pumped {
+  readonly supervisor: { readonly workers: ReadonlyArray<Worker> }
+  readonly broadcasts: Pick<Broadcasts, "awaits">
+  readonly queue: JobQueue<CallRecord>
+  readonly calls: Pick<CallTable, "complete">
+}

@@ -1,0 +1,236 @@
+import * as Cause from "effect/Cause"
+import * as Context from "effect/Context"
+import type * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as References from "effect/References"
+import { StartFailed } from "../../Errors.ts"
+import type { Size } from "../../Executor.ts"
+import type { Settings } from "../../Pools.ts"
+import type { WorkerStats } from "../../Stats.ts"
+import type { CallOptions } from "../../WorkerPool.ts"
+import { PERMITTED } from "../admission/ticket.ts"
+import type { Host } from "../base/platform.ts"
+import { HostClock } from "../lifecycle/hostClock.ts"
+import { PoolCore, type PoolKind } from "../lifecycle/poolCore.ts"
+import { submitTo } from "../lifecycle/submission.ts"
+import { checkSize, type WorkerSettings } from "../pool/options.ts"
+import { logLevels } from "../protocol/telemetry.ts"
+import { ALWAYS_WAKE, makeControlBlock } from "../shm/controlBlock.ts"
+import type { Route } from "../task/route.ts"
+import { signatureOf } from "../task/route.ts"
+import { Writer } from "../wire/writer.ts"
+import { Broadcasts } from "./broadcasts.ts"
+import { type CallMode, CallRecord } from "./call.ts"
+import { CallTable } from "./callTable.ts"
+import { CancelWatchdog } from "./cancelWatchdog.ts"
+import { CompletionReader } from "./completionReader.ts"
+import type { Dispatch } from "./dispatch.ts"
+import { EventHandler } from "./eventHandler.ts"
+import type { QueuedJob } from "./jobQueue.ts"
+import { JobQueue } from "./jobQueue.ts"
+import { failUnservable, failWorkOf } from "./losses.ts"
+import { type MailReader, Poller } from "./poller.ts"
+import { PushDispatch } from "./pushDispatch.ts"
+import { SharedDispatch } from "./sharedDispatch.ts"
+import { Startup } from "./startup.ts"
+import { withWorkers } from "./stats.ts"
+import { type SupervisorListener, WorkerSupervisor } from "./supervisor.ts"
+
+/** Callers are resumed after this many small results, so that their next jobs come before the workers give up waiting. */
+const MAIL_PER_PASS = 24
+/** Time enough for a sleeping worker to wake. */
+const FETCH_MILLIS = 0.2
+/** For a job that takes less, waking the host is a noticeable share of the cost. */
+const SHORT_MILLIS = 0.5
+
+/** A pool of threads or processes. It joins the host's parts, and keeps none of their state. */
+export class HostPool extends PoolCore implements MailReader {
+  readonly kind: PoolKind
+  readonly host: Host
+  readonly words: Int32Array
+  readonly routes: ReadonlyArray<Route>
+  readonly dispatch: Dispatch
+  readonly supervisor: WorkerSupervisor
+  readonly queue: JobQueue<CallRecord>
+  readonly calls: CallTable
+  readonly broadcasts: Broadcasts = new Broadcasts()
+  readonly events: EventHandler = new EventHandler(this)
+  readonly startup: Startup = new Startup()
+  /** The shutdown's grace is over. */
+  abandoned: boolean = false
+  private readonly reader: CompletionReader = new CompletionReader(this)
+  private readonly poller: Poller
+  private expiryIsDue: boolean = false
+
+  constructor(
+    name: string,
+    admission: Settings,
+    settings: WorkerSettings,
+    routes: ReadonlyArray<Route>,
+    host: Host,
+    context: Context.Context<never>
+  ) {
+    super(name, admission, context, new HostClock(host), host.now)
+    const block = makeControlBlock(host)
+    const words = (this.words = block.words)
+    const dispatch = (this.dispatch = host.isolated ? new PushDispatch(words) : new SharedDispatch(words))
+    this.kind = dispatch.kind
+    this.host = host
+    this.routes = routes
+    this.poller = new Poller(host, words, this)
+    this.supervisor = new WorkerSupervisor(host, words, settings, this.supervisorListener(settings))
+    this.queue = new JobQueue(block, dispatch.arena, this.supervisor, host.now)
+    const watchdog = new CancelWatchdog(host, words, this.supervisor, dispatch, {
+      onDeserted: (jobId) => this.calls.onDeserted(jobId),
+      onKilled: (route, killAfter) =>
+        this.log(
+          "Warn",
+          `task "${route.name}" was still running ${killAfter} ms after it was cancelled, so its worker is being ` +
+            "replaced. Call cx.checkpoint() in its long loops, or pass cx.signal to what it awaits"
+        ),
+      onTick: () => this.proceed()
+    })
+    this.calls = new CallTable(this, words, this.queue, watchdog, () => new Writer(host, dispatch.attachAbove))
+  }
+
+  get expectsMail(): boolean {
+    const { admission, broadcasts, startup, supervisor } = this
+    const closing = !admission.open && supervisor.workers.length > 0 && !this.abandoned
+    return admission.holders.size > 0 || broadcasts.pendingCount > 0 || startup.isPending || closing
+  }
+
+  /** Every worker needs a processor for a broadcast. */
+  get mayPoll(): boolean {
+    return this.dispatch.canPoll && this.broadcasts.pendingCount === 0 && this.wakeBelow === ALWAYS_WAKE
+  }
+
+  /** With a queue of short jobs, the workers lose nothing if the host reads their results several at a time. */
+  get wakeBelow(): number {
+    const { holders, queue } = this.admission
+    if (queue.size <= 3 * holders.size || !this.dispatch.canPoll) return ALWAYS_WAKE
+    const { batch, route } = holders.first as CallRecord
+    return !route.isTiny && route.runTime.millis < SHORT_MILLIS && batch === undefined ? 2 * holders.size : ALWAYS_WAKE
+  }
+
+  call(route: Route, payload: unknown, options: CallOptions | undefined, mode?: CallMode): Effect.Effect<any, any> {
+    return submitTo(
+      this,
+      (caller, resume) => new CallRecord(this, this.calls, route, payload, options, mode, caller, resume)
+    )
+  }
+
+  override submit(call: CallRecord): void {
+    const { admission } = this
+    if (admission.full) this.reader.read()
+    if (call.deadline !== undefined && admission.queue.size > 0) admission.shed()
+    admission.submit(call)
+    if (call.job?.captured !== undefined && call.state === PERMITTED && this.dispatch.canPoll) this.awaitFetch(call.job)
+    this.proceed()
+  }
+
+  proceed(): void {
+    const { admission, broadcasts, startup, supervisor } = this
+    const forCalls = admission.open ? admission.permits.count : admission.drained ? 0 : Math.max(1, supervisor.target)
+    supervisor.reconcile(forCalls || Math.min(1, broadcasts.pendingCount))
+    if (supervisor.hasOutage && failUnservable(this)) return this.proceed()
+    this.queue.refill()
+    this.dispatch.pump(this)
+    if (startup.isPending) startup.update(supervisor, this)
+    if (admission.permits.canExpire && !this.expiryIsDue && !startup.isPending) this.planExpiry()
+    this.runQueue.run()
+    if (admission.drained && supervisor.workers.length === 0 && broadcasts.pendingCount === 0) this.terminated.open()
+    this.poller.update()
+  }
+
+  hasMail(): boolean {
+    return this.reader.hasMail()
+  }
+
+  handleMail(): void {
+    this.reader.read(MAIL_PER_PASS)
+    this.proceed()
+  }
+
+  interruptRunning(): void {
+    this.calls.stopAll()
+  }
+
+  unfinished(): Array<string> {
+    const { workers } = this.supervisor
+    const calls = this.calls.published().map((call) => `task "${call.route.name}"`)
+    const stuck = workers
+      .filter(({ phase }) => phase === "stuck")
+      .map(({ killed }) => `task "${killed!.task}" in a native call`)
+    const slow = calls.length > 0 ? [] : workers.filter((worker) => !worker.isGone)
+    return [...calls, ...stuck, ...slow.map((worker) => `a worker that is ${worker.phase}`)]
+  }
+
+  override abandon(): void {
+    this.reader.read()
+    this.abandoned = true
+    for (const worker of this.supervisor.workers) {
+      this.supervisor.kill(worker, { reason: "killed", detail: "the pool was closed" })
+      this.broadcasts.excuse(worker)
+    }
+    this.broadcasts.failUnassigned(() => Exit.interrupt())
+    this.calls.abandonAll()
+    this.proceed()
+  }
+
+  override resized(size: Size): Settings {
+    return checkSize(super.resized(size))
+  }
+
+  override stats(): WorkerStats {
+    return withWorkers(super.stats(), this)
+  }
+
+  private supervisorListener({ data, forceHandoffs, maxHeap, maxTasks, url }: WorkerSettings): SupervisorListener {
+    const level = logLevels.indexOf(Context.get(this.context, References.MinimumLogLevel))
+    const identity = { pool: this.name, poolId: `heddle-${Math.random()}`, signature: signatureOf(this.routes) }
+    const common = { ...identity, level, data, forceHandoffs, maxHeap, maxTasks }
+    return {
+      retireWithin: () => this.admission.settings.drain + this.admission.settings.grace,
+      initFor: (workerSlot, lane) => ({
+        ...common,
+        ...this.broadcasts.forNewWorker(),
+        shared: this.dispatch.share(),
+        workerSlot,
+        lane
+      }),
+      onSpawned: (worker) => this.broadcasts.enlist(worker),
+      onMail: () => this.poller.wake(),
+      onLost: (worker, loss, onVacated) => {
+        this.reader.read()
+        this.events.onWorkerLost(worker)
+        failWorkOf(this, worker, loss, onVacated)
+        // It may have died after taking on the duty to wake the host.
+        this.poller.wake()
+      },
+      onStartFailed: ({ cause, detail }) => {
+        const error = new StartFailed({ executor: this.name, url, problem: detail, cause })
+        if (this.startup.isPending) this.startup.fail(error)
+        else if (this.admission.open)
+          this.log("Error", "a worker failed to start, and will be tried again", Cause.fail(error))
+      },
+      onStuck: ({ killed }) =>
+        this.log("Warn", this.dispatch.describeStuck(killed?.task ? ` in task "${killed.task}"` : "")),
+      onChange: () => this.proceed()
+    }
+  }
+
+  /** A free worker is about to ask for the payload, and would otherwise wait for whatever the host does next. */
+  private awaitFetch(job: QueuedJob<CallRecord>): void {
+    const until = this.now() + FETCH_MILLIS
+    while (job.captured !== undefined && this.now() < until) this.reader.read(1)
+  }
+
+  private planExpiry(): void {
+    this.expiryIsDue = true
+    this.host.timer(Math.min(1000, Math.max(1, this.admission.settings.keepAlive / 4)), () => {
+      this.expiryIsDue = false
+      this.admission.permits.expire()
+      this.proceed()
+    })
+  }
+}

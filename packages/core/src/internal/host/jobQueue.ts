@@ -1,0 +1,163 @@
+import type { JobId, Lane } from "../base/ids.ts"
+import { IntrusiveList, type Linked } from "../base/intrusiveList.ts"
+import type { Arena } from "../shm/arena.ts"
+import { type ControlBlock, MAX_WORKERS, SHARED_LANES } from "../shm/controlBlock.ts"
+import { type JobHeader, JobSlots } from "../shm/jobSlot.ts"
+import { publish, roomIn, withdraw } from "../shm/lanes.ts"
+import { wakeOne } from "../shm/parking.ts"
+import type { Captured } from "../wire/format.ts"
+import type { Writer } from "../wire/writer.ts"
+
+/** What the queue needs to know of a job's owner. */
+export interface JobOwner {
+  readonly route: { readonly isTiny: boolean }
+  readonly deadline: { remaining(): number } | undefined
+}
+
+/** Where one job is. Only the queue writes its fields. */
+export class QueuedJob<Owner> implements Linked<QueuedJob<Owner>> {
+  readonly owner: Owner
+  readonly header: JobHeader
+  readonly lane: Lane
+  /** 0 while it is in the backlog. */
+  id: JobId = 0
+  /** Its payloads, while they are neither in the control block nor with a worker. */
+  captured: Captured | undefined = undefined
+  previous: QueuedJob<Owner> | undefined = undefined
+  next: QueuedJob<Owner> | undefined = undefined
+
+  constructor(owner: Owner, header: JobHeader, lane: Lane) {
+    this.owner = owner
+    this.header = header
+    this.lane = lane
+  }
+}
+
+/** The workers, as far as placing a keyed job depends on them. */
+export interface KeyedLanes {
+  /** The lane of the worker that serves this key. It stays served until `releaseLane` is called. */
+  acquireLane(key: string | number): Lane
+  releaseLane(lane: Lane): void
+  wakeOwnerOf(lane: Lane): void
+}
+
+/** Publishes jobs in the control block, and keeps a backlog of those that it has no room for. */
+export class JobQueue<Owner extends JobOwner> {
+  private readonly block: ControlBlock
+  private readonly slots: JobSlots<QueuedJob<Owner>>
+  private readonly arena: Arena | undefined
+  private readonly keyed: KeyedLanes
+  private readonly now: () => number
+  /** The room that each lane is known to have. Reading its head for every job would take that word from the workers. */
+  private readonly room: Int32Array = new Int32Array(SHARED_LANES + MAX_WORKERS)
+  private readonly backlogs: Map<Lane, IntrusiveList<QueuedJob<Owner>>> = new Map()
+
+  /** With no `arena`, every payload stays with its job until it is taken. */
+  constructor(block: ControlBlock, arena: Arena | undefined, keyed: KeyedLanes, now: () => number) {
+    this.block = block
+    this.slots = new JobSlots(block)
+    this.arena = arena
+    this.keyed = keyed
+    this.now = now
+  }
+
+  get(jobId: JobId): QueuedJob<Owner> | undefined {
+    return this.slots.ownerOf(jobId)
+  }
+
+  published(): Array<QueuedJob<Owner>> {
+    return this.slots.all()
+  }
+
+  /** `writer` holds the job's payloads. */
+  add(
+    owner: Owner,
+    header: JobHeader,
+    priority: number,
+    key: string | number | undefined,
+    writer: Writer
+  ): QueuedJob<Owner> {
+    const lane = key === undefined ? priority : this.keyed.acquireLane(key)
+    const job = new QueuedJob(owner, header, lane)
+    if ((this.backlogs.size === 0 || !this.backlogs.has(lane)) && this.hasRoom(lane)) {
+      this.publish(job, writer)
+    } else {
+      job.captured = writer.take()
+      const backlog = this.backlogs.get(lane) ?? new IntrusiveList<QueuedJob<Owner>>()
+      this.backlogs.set(lane, backlog)
+      backlog.push(job)
+    }
+    return job
+  }
+
+  /** Returns false if a worker has claimed the job. */
+  withdraw(job: QueuedJob<Owner>): boolean {
+    if (job.id === 0) this.leaveBacklog(job)
+    else if (!withdraw(this.block.words, job.id)) return false
+    this.release(job)
+    return true
+  }
+
+  /** For the worker that has claimed the job. */
+  takePayload(job: QueuedJob<Owner>): Captured {
+    const captured = job.captured!
+    job.captured = undefined
+    return captured
+  }
+
+  /** Nothing on any thread works on the job any more. */
+  release(job: QueuedJob<Owner>): void {
+    job.captured = undefined
+    if (job.lane >= SHARED_LANES) this.keyed.releaseLane(job.lane)
+    if (job.id === 0) return
+    this.arena?.release(job.id)
+    this.slots.close(job.id)
+  }
+
+  /** Publishes backlogged jobs, taking the lanes in turn so that none can have all the slots. */
+  refill(): void {
+    const { backlogs } = this
+    for (let placed = backlogs.size > 0; placed;) {
+      placed = false
+      for (const [lane, backlog] of backlogs.size === 1 ? backlogs : [...backlogs]) {
+        if (!this.hasRoom(lane)) continue
+        const job = backlog.first!
+        if (backlogs.size > 1 && backlogs.delete(lane)) backlogs.set(lane, backlog)
+        this.leaveBacklog(job)
+        this.publish(job, undefined)
+        placed = true
+      }
+    }
+  }
+
+  private hasRoom(lane: Lane): boolean {
+    return !this.slots.isFull && (this.room[lane] ||= roomIn(this.block.words, lane)) > 0
+  }
+
+  private leaveBacklog(job: QueuedJob<Owner>): void {
+    const backlog = this.backlogs.get(job.lane)!
+    backlog.remove(job)
+    if (backlog.size === 0) this.backlogs.delete(job.lane)
+  }
+
+  /** The payloads are in `writer`, or else captured in the job. */
+  private publish(job: QueuedJob<Owner>, writer: Writer | undefined): void {
+    const { header, lane, owner } = job
+    const { words } = this.block
+    job.id = this.slots.open(job, header, owner.deadline === undefined ? 0 : this.now() + owner.deadline.remaining())
+    this.placePayload(job, writer)
+    this.room[lane]--
+    publish(words, lane, job.id)
+    if (lane >= SHARED_LANES) this.keyed.wakeOwnerOf(lane)
+    else wakeOne(words, header.count === 1 && owner.route.isTiny)
+  }
+
+  private placePayload(job: QueuedJob<Owner>, writer: Writer | undefined): void {
+    const size = writer === undefined ? job.captured!.packet.bytes.length : writer.size
+    const attached = writer === undefined ? job.captured!.packet.attached : writer.attached
+    const offset = attached === undefined ? (this.arena?.allocate(job.id, size) ?? 0) : 0
+    if (offset === 0) job.captured ??= writer!.take()
+    else if (writer !== undefined) writer.copyTo(this.block, offset)
+    else this.block.bytes.set(this.takePayload(job).packet.bytes, offset)
+  }
+}

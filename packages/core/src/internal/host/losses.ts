@@ -1,0 +1,58 @@
+/** What becomes of calls and broadcasts when their worker has gone, or none can start. */
+import * as Cause from "effect/Cause"
+import type { Lane } from "../base/ids.ts"
+import type { Loss } from "../base/platform.ts"
+import type { PoolCore } from "../lifecycle/poolCore.ts"
+import type { AnyExit } from "../lifecycle/submission.ts"
+import { vacateWorkerSlot } from "../shm/recovery.ts"
+import type { Route } from "../task/route.ts"
+import type { Broadcasts } from "./broadcasts.ts"
+import type { CallTable } from "./callTable.ts"
+import { workerLost } from "./callTable.ts"
+import type { WorkerSupervisor } from "./supervisor.ts"
+import type { Worker } from "./worker.ts"
+
+interface Parts extends Pick<PoolCore, "log"> {
+  readonly words: Int32Array
+  readonly supervisor: WorkerSupervisor
+  readonly calls: CallTable
+  readonly broadcasts: Broadcasts
+  readonly abandoned: boolean
+}
+
+/** Logs a loss that no caller will hear of. */
+const reportUnnoticed = (pool: Parts, { killed, phase }: Worker, loss: Loss): void => {
+  const cause = loss.cause === undefined ? Cause.empty : Cause.die(loss.cause)
+  if (phase === "ready" && killed === undefined) pool.log("Warn", `an idle worker was lost: ${loss.detail}`, cause)
+  else if (phase === "retiring" && loss.code !== 0 && !pool.abandoned)
+    pool.log("Warn", `a worker was lost while it retired: ${loss.detail}`, cause)
+}
+
+/**
+ * Fails what a worker held. Its last mail has been read. Its slot is vacated only when its jobs have settled, because
+ * their other threads may still write to its steal slots.
+ */
+export const failWorkOf = (pool: Parts, worker: Worker, loss: Loss, onVacated: () => void): void => {
+  const { broadcasts, calls, words } = pool
+  const wasBroadcasting = broadcasts.onEnded(worker, (route) => workerLost(route, loss))
+  broadcasts.excuse(worker)
+  const jobs = calls.loseWorker(worker.slot, worker.job, loss, () => vacateWorkerSlot(words, worker.slot), onVacated)
+  if (jobs === 0 && !wasBroadcasting) reportUnnoticed(pool, worker, loss)
+}
+
+/** Fails what would otherwise wait for a worker that has just failed to start. Returns whether there was any. */
+export const failUnservable = ({ broadcasts, calls, supervisor }: Parts): boolean => {
+  const failureOf = (route: Route, lane: Lane): AnyExit | undefined => {
+    const loss = supervisor.outageOf(lane)
+    return (
+      loss &&
+      workerLost(route, { reason: "unavailable", detail: `no worker can start (${loss.detail})`, cause: loss.cause })
+    )
+  }
+  const pending = broadcasts.pendingCount
+  if (supervisor.outageOf(0) !== undefined) broadcasts.failUnassigned((route) => failureOf(route, 0)!)
+  let failed = broadcasts.pendingCount < pending
+  // Each call that fails makes room for a waiting caller, who would fare no better.
+  while (calls.failUnclaimed(failureOf) > 0) failed = true
+  return failed
+}

@@ -1,0 +1,37 @@
+import type { Stats, ThreadStats, WorkerStats } from "../../Stats.ts"
+import { claimant } from "../shm/lanes.ts"
+import { forkCounters } from "../shm/workerSlot.ts"
+import type { CallTable } from "./callTable.ts"
+import type { WorkerSupervisor } from "./supervisor.ts"
+import type { Worker } from "./worker.ts"
+
+interface Parts {
+  readonly words: Int32Array
+  readonly supervisor: WorkerSupervisor
+  readonly calls: CallTable
+}
+
+const describe = ({ calls, words }: Parts, { job, phase, slot }: Worker): ThreadStats => {
+  const call = calls.get(job)
+  const busy = call && claimant(words, job) === slot ? "running" : "helping"
+  const state = phase === "starting" ? "starting" : call ? busy : phase === "ready" ? "idle" : "stopping"
+  return { id: slot, state, task: call?.route.name }
+}
+
+/** Adds the workers to what admission knows. A permit alone runs nothing: a keyed call may wait for a busy worker. */
+export const withWorkers = (stats: Stats, pool: Parts): WorkerStats => {
+  const { kills, recycled, restarts, workers } = pool.supervisor
+  const claims = pool.calls.countRunning((slot) => workers.find((worker) => worker.slot === slot)?.lane)
+  const running = Math.min(stats.running, claims)
+  return {
+    ...stats,
+    running,
+    queued: stats.queued + stats.running - running,
+    ...forkCounters(pool.words),
+    kills,
+    restarts,
+    recycled,
+    stuck: workers.filter((worker) => worker.phase === "stuck").length,
+    threads: workers.filter((worker) => !worker.isGone).map((worker) => describe(pool, worker))
+  }
+}

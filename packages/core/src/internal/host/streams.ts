@@ -1,0 +1,85 @@
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Stream from "effect/Stream"
+import type { JobId } from "../base/ids.ts"
+import type { AnyExit } from "../lifecycle/submission.ts"
+import { drainStream, QueueReceiver } from "../task/effect/streams.ts"
+import { crediting, readChunk, StreamSender } from "../task/flow.ts"
+import { defect } from "../task/outcome.ts"
+import type { Route } from "../task/route.ts"
+import { cannotCross } from "../task/route.ts"
+import type { Packet, WireRuntime } from "../wire/format.ts"
+import type { Reader } from "../wire/reader.ts"
+import { Writer } from "../wire/writer.ts"
+import type { Worker } from "./worker.ts"
+
+interface Connection {
+  readonly worker: Worker
+  readonly jobId: JobId
+}
+
+/** The host's ends of the two streams of a stream task. */
+export class CallStreams {
+  private readonly route: Route
+  private readonly output: QueueReceiver
+  private readonly input: StreamSender
+  private readonly connected: Deferred.Deferred<void> = Deferred.makeUnsafe()
+  private connection: Connection | undefined = undefined
+
+  constructor(runtime: WireRuntime, route: Route) {
+    const writer = new Writer(runtime)
+    const post = (count: number): void => {
+      const { packet, transfer } = writer.take()
+      this.sendInput(count, packet, transfer)
+    }
+    this.route = route
+    this.input = new StreamSender(route.input, writer, post, (problem) => cannotCross(route, "input", problem))
+    this.output = new QueueReceiver(
+      crediting((weight) => this.connection!.worker.send({ type: "Credit", jobId: this.connection!.jobId, weight }))
+    )
+  }
+
+  /** The worker can take more input. Its first credit also says which worker it is. */
+  credit(worker: Worker, jobId: JobId, weight: number): void {
+    this.connection ??= { worker, jobId }
+    Deferred.doneUnsafe(this.connected, Exit.void)
+    this.input.credit(weight)
+  }
+
+  receive(reader: Reader, count: number): void {
+    try {
+      this.output.receive(readChunk(reader, count, this.route.success))
+    } catch (problem) {
+      this.output.end(defect(cannotCross(this.route, "result", problem)))
+    }
+  }
+
+  /** The task's output. `call` is interrupted when the consumer leaves or the input fails. */
+  open<R>(
+    call: Effect.Effect<unknown, unknown>,
+    input: Stream.Stream<unknown, unknown, R>
+  ): Stream.Stream<unknown, unknown, R> {
+    const feed = Deferred.await(this.connected).pipe(
+      Effect.andThen(drainStream(input, this.input)),
+      Effect.map(() => this.sendInput(0, undefined))
+    )
+    const end = (exit: AnyExit): Effect.Effect<void> =>
+      Effect.sync(() => this.output.end(Exit.isFailure(exit) ? exit.cause : undefined))
+    return Stream.unwrap(
+      Effect.gen({ self: this }, function* () {
+        yield* Effect.forkScoped(Effect.flatMap(Effect.exit(call), end), { startImmediately: true })
+        yield* Effect.forkScoped(
+          Effect.catchCause(feed, (cause) => end(Exit.failCause(cause))),
+          { startImmediately: true }
+        )
+        return this.output.items
+      })
+    )
+  }
+
+  private sendInput(count: number, packet: Packet | undefined, transfer?: ReadonlyArray<Transferable>): void {
+    const { jobId, worker } = this.connection!
+    worker.send({ type: "Input", jobId, count, packet }, transfer)
+  }
+}

@@ -1,0 +1,88 @@
+import * as Cause from "effect/Cause"
+import type * as Clock from "effect/Clock"
+import type * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import type * as LogLevel from "effect/LogLevel"
+import { Rejected, type RejectReason } from "../../Errors.ts"
+import type { Size } from "../../Executor.ts"
+import type { Settings } from "../../Pools.ts"
+import type { Stats } from "../../Stats.ts"
+import { Admission } from "../admission/admission.ts"
+import type { Ticket } from "../admission/ticket.ts"
+import { RunQueue } from "../base/runQueue.ts"
+import { blame, type Deadline } from "../context/deadline.ts"
+import { schedulerOf } from "./eventLoop.ts"
+import { Gate } from "./gate.ts"
+import { withSize } from "./settings.ts"
+
+const MAX_QUEUED_BY_ONE_CALL = 4096
+
+export type PoolKind = "executor" | "threads" | "processes"
+
+/** What every kind of pool has. Each adds a way to run what admission accepts: fibers, threads or processes. */
+export abstract class PoolCore {
+  readonly name: string
+  readonly admission: Admission
+  readonly runQueue: RunQueue
+  /** The services that the pool was built with. */
+  readonly context: Context.Context<never>
+  /** What its tasks live by. */
+  readonly clock: Clock.Clock
+  readonly now: () => number
+  /** Opens when the pool is shut down and nothing of it is left running. */
+  readonly terminated: Gate = new Gate()
+  abstract readonly kind: PoolKind
+
+  constructor(
+    name: string,
+    settings: Settings,
+    context: Context.Context<never>,
+    clock: Clock.Clock,
+    now: () => number
+  ) {
+    this.name = name
+    this.context = context
+    this.clock = clock
+    this.now = now
+    this.admission = new Admission(settings, now)
+    this.runQueue = new RunQueue(schedulerOf(context).makeDispatcher())
+  }
+
+  /** How many tasks one bulk call keeps in the pool. It leaves half of the queue to other callers. */
+  get bulkWindow(): number {
+    const { max, queue } = this.admission.settings
+    return max + Math.min(Math.floor(queue / 2), MAX_QUEUED_BY_ONE_CALL)
+  }
+
+  submit(submission: Ticket): void {
+    this.admission.submit(submission)
+    this.proceed()
+  }
+
+  /** Acts on what admission has just decided. */
+  abstract proceed(): void
+  /** Tells every running task to stop. */
+  abstract interruptRunning(): void
+  /** Names what has not ended. */
+  abstract unfinished(): Array<string>
+  /** The grace is over: lets go of whatever is left. */
+  abandon(): void {}
+
+  stats(): Stats {
+    return this.admission.stats()
+  }
+
+  /** Throws a `BadOption` if the pool cannot have this size. */
+  resized(size: Size): Settings {
+    return withSize(this.admission.settings, size)
+  }
+
+  log(level: LogLevel.Severity, message: string, cause: Cause.Cause<unknown> = Cause.empty): void {
+    Effect.runForkWith(this.context)(Effect.logWithLevel(level)(`Pool "${this.name}": ${message}`, cause))
+  }
+
+  rejected(reason: RejectReason, deadline?: Deadline): Rejected {
+    const error = new Rejected({ executor: this.name, reason, stats: this.admission.counts() })
+    return reason === "expired" ? blame(error, deadline) : error
+  }
+}

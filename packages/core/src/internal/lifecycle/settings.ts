@@ -1,0 +1,59 @@
+import type { PoolOptions, Size } from "../../Executor.ts"
+import type { Settings } from "../../Pools.ts"
+import { BadOption, oneOf, onlyKeys, whole } from "../base/options.ts"
+import { millis } from "../context/duration.ts"
+
+export const optionNames: ReadonlyArray<string> = ["size", "queue", "whenFull", "shutdown", "allowShortLived"]
+
+const defaults: Settings = {
+  core: 1,
+  max: 1,
+  keepAlive: 60_000,
+  coreTimesOut: false,
+  grow: "whenQueueFull",
+  queue: 1024,
+  whenFull: "reject",
+  drain: 5000,
+  grace: 1000
+}
+
+/** What `size` leaves out stays as it is in `settings`. */
+export const withSize = (settings: Settings, size: Size): Settings => {
+  if (typeof size !== "object") {
+    const workers = whole("size", size, 1, ", or { core, max }")
+    return { ...settings, core: workers, max: workers }
+  }
+  onlyKeys("size", size, ["core", "max", "keepAlive", "coreTimesOut", "grow"])
+  const core = whole("size.core", size.core, 0)
+  const max = whole("size.max", size.max, 1)
+  const keepAlive = millis("size.keepAlive", size.keepAlive ?? settings.keepAlive)
+  const coreTimesOut = oneOf("size.coreTimesOut", size.coreTimesOut ?? settings.coreTimesOut, [true, false])
+  const grow = oneOf("size.grow", size.grow ?? settings.grow, ["whenQueueFull", "beforeQueueing"])
+  if (core > max) throw new BadOption("size.core", `(${core}) is above size.max (${max}); lower core or raise max`)
+  if (coreTimesOut && keepAlive === 0) {
+    throw new BadOption("size.keepAlive", "is 0, so coreTimesOut would end every worker at once; use a longer time")
+  }
+  if (settings.queue === Infinity && grow === "whenQueueFull" && max > Math.max(core, 1)) {
+    throw new BadOption(
+      "size.max",
+      `(${max}) is never reached, because an unbounded queue is never full; ` +
+        `bound the queue, set grow: "beforeQueueing", or make max equal to core`
+    )
+  }
+  return { ...settings, core, max, keepAlive, coreTimesOut, grow }
+}
+
+export const resolve = (options: PoolOptions, moreNames: ReadonlyArray<string> = []): Settings => {
+  onlyKeys("", options, [...optionNames, ...moreNames])
+  const { queue: capacity = defaults.queue, shutdown = {} } = options
+  onlyKeys("shutdown", shutdown, ["drain", "grace"])
+  oneOf("allowShortLived", options.allowShortLived ?? false, [true, false])
+  const queue = capacity === "unbounded" ? Infinity : whole("queue", capacity, 0, `, or "unbounded"`)
+  const whenFull = oneOf("whenFull", options.whenFull ?? "reject", ["reject", "wait", "dropOldest", "callerRuns"])
+  if (whenFull === "dropOldest" && queue === 0) {
+    throw new BadOption("whenFull", `is "dropOldest", but with queue: 0 there is nothing to drop; give it a queue`)
+  }
+  const drain = millis("shutdown.drain", shutdown.drain ?? defaults.drain)
+  const grace = millis("shutdown.grace", shutdown.grace ?? defaults.grace)
+  return withSize({ ...defaults, queue, whenFull, drain, grace }, options.size)
+}

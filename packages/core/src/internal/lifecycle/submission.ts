@@ -1,0 +1,148 @@
+/** Submitting, cancelling and delivering, the same for every kind of pool. */
+import * as Cause from "effect/Cause"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Fiber from "effect/Fiber"
+import type { RejectReason } from "../../Errors.ts"
+import type { Priority } from "../../Executor.ts"
+import type { Ending } from "../admission/admission.ts"
+import { rankOf } from "../admission/priority.ts"
+import { SETTLED, Ticket } from "../admission/ticket.ts"
+import type { Runnable } from "../base/runQueue.ts"
+import { CurrentDeadline, type Deadline } from "../context/deadline.ts"
+import type { AnyFiber } from "../effect/fiber.ts"
+import type { PoolCore } from "./poolCore.ts"
+
+export type AnyEffect = Effect.Effect<unknown, unknown, unknown>
+export type AnyExit = Exit.Exit<unknown, unknown>
+export type Resume = (result: AnyEffect) => void
+
+/** How a call other than a plain `run` differs from it. */
+export interface SubmitMode {
+  /** Called once the pool has accepted it, and captured its payload. */
+  readonly onAccepted?: () => void
+  /** It waits for room, whatever the pool's policy. */
+  readonly waitForCapacity?: boolean
+  /** Nobody waits for its result. */
+  readonly detached?: boolean
+}
+
+/** One use of a pool by a fiber, which is suspended until this delivers its result. */
+export abstract class Submission extends Ticket implements Runnable {
+  declare deadline: Deadline | undefined
+  protected readonly core: PoolCore
+  protected caller: AnyFiber | undefined
+  private resume: Resume | undefined
+  private onAccepted: (() => void) | undefined = undefined
+  private accepted: boolean = false
+  private result: AnyEffect | undefined = undefined
+  /** The failure of a task that has run, which a caller interrupted at that very moment would otherwise lose. */
+  private failure: AnyExit | undefined = undefined
+
+  constructor(
+    core: PoolCore,
+    caller: AnyFiber,
+    resume: Resume,
+    priority: Priority | undefined,
+    mode: SubmitMode | undefined
+  ) {
+    super()
+    this.core = core
+    this.caller = caller
+    this.resume = resume
+    this.deadline = caller.getRef(CurrentDeadline)
+    if (priority !== undefined) this.priority = rankOf(priority)
+    if (mode === undefined) return
+    this.onAccepted = mode.onAccepted
+    this.waitForCapacity = mode.waitForCapacity === true
+    this.detached = mode.detached === true
+  }
+
+  /** It has been accepted. What this throws is its defect. */
+  protected abstract capture(): void
+  /** It has started, and must be made to end soon. */
+  protected abstract stop(): void
+
+  accept(): boolean {
+    try {
+      this.capture()
+    } catch (problem) {
+      this.deliver(Exit.die(problem))
+      return false
+    }
+    this.accepted = true
+    if (this.onAccepted !== undefined) this.core.runQueue.add(this)
+    return true
+  }
+
+  refuse(reason: RejectReason): void {
+    this.deliver(Exit.fail(this.core.rejected(reason, this.deadline)))
+  }
+
+  /** It has ended. Its permit passes on, and its caller resumes when the pool next runs its queue. */
+  settle(ending: Ending, exit: AnyExit): void {
+    if (exit._tag === "Failure" && ending !== "expired") this.failure = exit
+    this.deliver(exit)
+    this.core.admission.settle(this, ending)
+  }
+
+  advance(): void {
+    this.notifyAccepted()
+    const { result, resume } = this
+    if (result === undefined) return
+    // V8 may put a task's context straight in its old space, where even dead it keeps all this alive for a while.
+    this.resume = this.caller = this.result = undefined
+    resume?.(result)
+  }
+
+  /** The caller has been interrupted. The Effect ends when the task has, and fails with the defects of its finalizers. */
+  cancel(): Effect.Effect<void, unknown> {
+    // All in one step: a fiber may yield between two, and the task may end meanwhile.
+    return Effect.callback((resume) => {
+      if (this.state === SETTLED) return resume(Effect.asVoid(this.failure ?? Exit.void))
+      const { admission, runQueue } = this.core
+      // Its siblings are probably about to be interrupted too, and must not start with the permit that it frees.
+      if (admission.queue.size + admission.waiters.size > 0) runQueue.hold()
+      if (this.withdraw()) {
+        this.resume = undefined
+        admission.settle(this, admission.interruption(this, false))
+        this.core.proceed()
+        return resume(Effect.void)
+      }
+      this.resume = (result) => {
+        const exit = result as AnyExit
+        const defects = Exit.isFailure(exit) ? exit.cause.reasons.filter(Cause.isDieReason) : []
+        resume(defects.length > 0 ? Effect.failCause(Cause.fromReasons<never>(defects)) : Effect.void)
+      }
+      this.stop()
+    })
+  }
+
+  protected deliver(result: AnyEffect): void {
+    this.result = result
+    this.core.runQueue.add(this)
+  }
+
+  /** The caller runs `task` itself, and counts as accepted only when that has ended. */
+  protected deliverTask(task: AnyEffect): void {
+    this.deliver(this.onAccepted === undefined ? task : Effect.ensuring(task, Effect.sync(this.onAccepted)))
+  }
+
+  protected notifyAccepted(): void {
+    const { onAccepted } = this
+    if (onAccepted === undefined || !this.accepted) return
+    this.onAccepted = undefined
+    onAccepted()
+  }
+}
+
+/** The Effect of one submission. */
+export const submitTo = (
+  core: PoolCore,
+  make: (caller: AnyFiber, resume: Resume) => Submission
+): Effect.Effect<any, any> =>
+  Effect.callback((resume) => {
+    const submission = make(Fiber.getCurrent()!, resume as Resume)
+    core.submit(submission)
+    return Effect.suspend(() => submission.cancel()) as Effect.Effect<void>
+  })

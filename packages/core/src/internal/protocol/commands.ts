@@ -1,0 +1,48 @@
+/** What the host tells a worker, apart from the jobs that it puts in the control block. */
+import type { JobId, Lane, WorkerSlot } from "../base/ids.ts"
+import type { Packet } from "../wire/format.ts"
+
+export interface Broadcast {
+  readonly id: number
+  readonly task: number
+  readonly packet: Packet
+}
+
+export type Command =
+  | { readonly type: "Payload"; readonly jobId: JobId; readonly packet: Packet }
+  /** A job for a worker that has a control block of its own, with a copy of the job's slot. */
+  | { readonly type: "Job"; readonly jobId: JobId; readonly slot: Int32Array; readonly packet: Packet }
+  | { readonly type: "Credit"; readonly jobId: JobId; readonly weight: number }
+  /** With no packet, the input has ended. */
+  | { readonly type: "Input"; readonly jobId: JobId; readonly count: number; readonly packet: Packet | undefined }
+  | ({ readonly type: "Broadcast" } & Broadcast)
+  | { readonly type: "Retire" }
+
+/** What a worker has in common with the host. */
+export interface SharedBuffers {
+  readonly controlBlock: SharedArrayBuffer
+  readonly mailbox: SharedArrayBuffer
+}
+
+/** The first thing that a worker is told. */
+export interface Init {
+  readonly pool: string
+  /** Different for every pool in the process. */
+  readonly poolId: string
+  readonly signature: string
+  readonly workerSlot: WorkerSlot
+  /** The lane that only this worker claims from. */
+  readonly lane: Lane
+  /** Absent for a worker that is sent its jobs. */
+  readonly shared: SharedBuffers | undefined
+  /** The pool's minimum log level, as an index. */
+  readonly level: number
+  readonly data: Packet
+  /** The broadcasts that other workers have run. A worker that fails one of them has failed to start. */
+  readonly history: ReadonlyArray<Broadcast>
+  /** The later ones, which no worker has run yet. Their senders are told how they end. */
+  readonly replay: ReadonlyArray<Broadcast>
+  readonly maxTasks: number
+  readonly maxHeap: number
+  readonly forceHandoffs: boolean
+}

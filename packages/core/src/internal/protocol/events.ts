@@ -1,0 +1,42 @@
+/** What a worker tells the host. Each piece of mail also has the id of the job that it is about, or 0. */
+import type { PackedFailure } from "../task/failure.ts"
+import type { Telemetry } from "./telemetry.ts"
+
+/** The results of a job's payloads. It ends the job. */
+export const RESULTS = 0
+/** Items of a stream task's output, and then their weight. */
+export const ITEMS = 1
+/** One `WorkerEvent`. */
+export const EVENT = 2
+
+/** How a job ends if it has no results. */
+export type JobEnd =
+  | { readonly type: "Failed"; readonly failure: PackedFailure }
+  /** It was told to stop, or interrupted itself. */
+  | { readonly type: "Stopped" }
+  /** Its deadline had passed when it was claimed. */
+  | { readonly type: "Expired" }
+
+/** What a task can produce without limit, and so is subject to the worker's quota. */
+export type WorkerReport =
+  | { readonly type: "Telemetry"; readonly record: Telemetry }
+  | { readonly type: "Output"; readonly stream: 1 | 2; readonly bytes: Uint8Array }
+
+export type WorkerEvent =
+  | JobEnd
+  | WorkerReport
+  /** The job's payloads are not in the control block. */
+  | { readonly type: "PayloadWanted" }
+  /** A stream task can take this much more input. */
+  | { readonly type: "Credit"; readonly weight: number }
+  | { readonly type: "Progress"; readonly amount: number; readonly total: number | undefined }
+  /** Asks the host to say when it has dealt with the reports before this. */
+  | { readonly type: "ReceiptWanted"; readonly weight: number }
+  /** This many reports of a cancelled job were left out. */
+  | { readonly type: "Dropped"; readonly count: number }
+  | { readonly type: "Ready" }
+  | { readonly type: "StartFailed"; readonly problem: string; readonly cause: unknown }
+  /** The worker will claim nothing more. */
+  | { readonly type: "Retiring" }
+  | { readonly type: "BroadcastStarted"; readonly id: number }
+  | { readonly type: "BroadcastEnded"; readonly failure: PackedFailure | undefined }

@@ -1,0 +1,62 @@
+/** A worker's own words: which job it is in, whether it may be killed there, and its counters. */
+import type { JobId, WorkerSlot } from "../base/ids.ts"
+import { compareExchange, exchange, load, store } from "./atomics.ts"
+import * as L from "./layout.ts"
+
+/** What `jobOf` gives once the host has decided to kill the worker. */
+export const CONDEMNED: JobId = L.CONDEMNED
+
+/** Host only, before the worker starts. */
+export const openWorkerSlot = (words: Int32Array, workerSlot: WorkerSlot): void => {
+  store(words, L.WORKER_SLOTS_USED, Math.max(words[L.WORKER_SLOTS_USED], workerSlot + 1))
+  store(words, L.workerSlotAt(workerSlot) + L.WAKE_WORD, L.COUNTER_ORIGIN)
+  resetJob(words, workerSlot, 0)
+}
+
+/** One more than the highest slot ever used. */
+export const workerSlotsUsed = (words: Int32Array): number => words[L.WORKER_SLOTS_USED]
+
+/** The job that the worker runs or helps with; 0 for none; or `CONDEMNED`. */
+export const jobOf = (words: Int32Array, workerSlot: WorkerSlot): JobId =>
+  load(words, L.workerSlotAt(workerSlot) + L.JOB)
+
+export const enterJob = (words: Int32Array, workerSlot: WorkerSlot, jobId: JobId): void =>
+  // Pairs with `stopJob`: either the host sees this and requests a safepoint, or the next `isLive` here is false.
+  void store(words, L.workerSlotAt(workerSlot) + L.JOB, jobId)
+
+/** Returns false if the worker has been condemned, and so must not begin anything else. */
+export const leaveJob = (words: Int32Array, workerSlot: WorkerSlot): boolean =>
+  // Races with `tryCondemn`.
+  exchange(words, L.workerSlotAt(workerSlot) + L.JOB, 0) !== L.CONDEMNED
+
+/** Host only. Returns false if the worker has left the job. Otherwise it takes no other, and may be killed. */
+export const tryCondemn = (words: Int32Array, workerSlot: WorkerSlot, jobId: JobId): boolean =>
+  compareExchange(words, L.workerSlotAt(workerSlot) + L.JOB, jobId, L.CONDEMNED) === jobId
+
+/** Host only, for a worker that cannot write these words itself: a process, or one that has ended. */
+export const resetJob = (words: Int32Array, workerSlot: WorkerSlot, jobId: JobId): void => {
+  setKillMask(words, workerSlot, false)
+  enterJob(words, workerSlot, jobId)
+}
+
+export const setKillMask = (words: Int32Array, workerSlot: WorkerSlot, masked: boolean): void =>
+  void store(words, L.workerSlotAt(workerSlot) + L.KILL_MASK, masked ? 1 : 0)
+
+export const isKillMasked = (words: Int32Array, workerSlot: WorkerSlot): boolean =>
+  load(words, L.workerSlotAt(workerSlot) + L.KILL_MASK) !== 0
+
+export const countSteal = (words: Int32Array, workerSlot: WorkerSlot): void =>
+  void words[L.workerSlotAt(workerSlot) + L.STEALS]++
+
+export const publishForkCount = (words: Int32Array, workerSlot: WorkerSlot, forks: number): void =>
+  void (words[L.workerSlotAt(workerSlot) + L.FORKS] = forks)
+
+/** Summed over all workers, as last published. */
+export const forkCounters = (words: Int32Array): { readonly queuedForks: number; readonly steals: number } => {
+  const total = (field: number): number => {
+    let sum = 0
+    for (let slot = 0; slot < workerSlotsUsed(words); slot++) sum += words[L.workerSlotAt(slot) + field] >>> 0
+    return sum
+  }
+  return { queuedForks: total(L.FORKS), steals: total(L.STEALS) }
+}

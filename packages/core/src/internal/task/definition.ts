@@ -1,0 +1,62 @@
+/** A task as the runtime sees it, whichever function made it. */
+import { BadOption, callable, misuse, oneOf, onlyKeys } from "../base/options.ts"
+import type { Codec } from "./codec.ts"
+import type { Streaming } from "./flow.ts"
+import type { Invocation } from "./invocation.ts"
+
+export const TypeId = "~heddle/Task"
+
+/** What kind of function a task is made of. */
+export type Kind = "call" | "stream" | "forkJoin" | "forkJoinEffect" | "pipeline"
+
+/** Each is made when it is first needed. */
+export type Codecs = { readonly [_ in "payload" | "success" | "error" | "input"]?: (() => Codec) | undefined }
+
+export interface TaskBody {
+  /** Gives a value, a Promise or an Effect; the items of a stream task; or the `Outcome` of a synchronous kind. */
+  readonly start: (payload: any, cx: Invocation) => unknown
+  /** Runs a fork that another thread has handed over, given what its `ForkSource` packed. */
+  readonly startPart?: (part: unknown, cx: Invocation) => unknown
+  /** For a stream task: what its input and its items are made of. */
+  readonly streaming?: Streaming
+}
+
+export interface Definition extends TaskBody, Codecs {
+  readonly [TypeId]: unknown
+  readonly kind: Kind
+  /** As its author gave them. */
+  readonly options: Readonly<Record<string, unknown>>
+}
+
+const makers: Readonly<Record<Kind, readonly [maker: string, body: string]>> = {
+  call: ["Task.make", "run"],
+  stream: ["Task.stream", "run"],
+  forkJoin: ["ForkJoin.task", "compute"],
+  forkJoinEffect: ["ForkJoin.effect", "compute"],
+  pipeline: ["Parallel.task", "pipeline"]
+}
+
+/** A mistake in the options throws here, where the task is defined. `codecsOf` reads those named in `more`. */
+export const makeDefinition = (
+  kind: Kind,
+  given: object,
+  body: TaskBody,
+  more: ReadonlyArray<string>,
+  codecsOf: (options: Definition["options"]) => Codecs
+): Definition => {
+  const options = given as Definition["options"]
+  const [maker, bodyName] = makers[kind]
+  try {
+    if (options?.timeout !== undefined)
+      throw new BadOption("timeout", `is not an option; put the task's calls inside Deadline.within("5 seconds")`)
+    onlyKeys("", options, [bodyName, ...more, "killAfter", "idempotent"])
+    callable(bodyName, options[bodyName])
+    oneOf("idempotent", options.idempotent ?? false, [true, false])
+    return { [TypeId]: TypeId, kind, options: { ...options }, ...codecsOf(options), ...body }
+  } catch (error) {
+    throw misuse(maker, error)
+  }
+}
+
+export const isDefinition = (value: unknown): value is Definition =>
+  typeof value === "object" && value !== null && TypeId in value

@@ -1,0 +1,75 @@
+import { MovingAverage } from "../base/movingAverage.ts"
+import { Codec } from "./codec.ts"
+import type { Definition } from "./definition.ts"
+
+/** A sleeping thread takes about this long to wake. */
+const TINY_MILLIS = 0.02
+
+const asItIs = new Codec()
+
+/** A task in one pool, on one thread: its name, its number on the wire, and its codecs. */
+export class Route {
+  readonly pool: string
+  readonly name: string
+  readonly index: number
+  readonly definition: Definition
+  readonly forks: boolean
+  /** Its function never suspends, gives an `Outcome`, and ends at the first failure among its forks. */
+  readonly isSynchronous: boolean
+  readonly runTime: MovingAverage = new MovingAverage()
+  private payloadCodec: Codec | undefined = undefined
+  private successCodec: Codec | undefined = undefined
+  private errorCodec: Codec | undefined = undefined
+  private inputCodec: Codec | undefined = undefined
+
+  constructor(pool: string, name: string, index: number, definition: Definition) {
+    this.pool = pool
+    this.name = name
+    this.index = index
+    this.definition = definition
+    this.forks = definition.kind !== "call" && definition.kind !== "stream"
+    this.isSynchronous = definition.kind === "forkJoin" || definition.kind === "pipeline"
+  }
+
+  get payload(): Codec {
+    return (this.payloadCodec ??= this.definition.payload?.() ?? asItIs)
+  }
+
+  get success(): Codec {
+    return (this.successCodec ??= this.definition.success?.() ?? asItIs)
+  }
+
+  get error(): Codec {
+    return (this.errorCodec ??= this.definition.error?.() ?? asItIs)
+  }
+
+  get input(): Codec {
+    return (this.inputCodec ??= this.definition.input?.() ?? asItIs)
+  }
+
+  /** Whether it usually ends sooner than a sleeping thread can be woken. */
+  get isTiny(): boolean {
+    return this.runTime.millis < TINY_MILLIS
+  }
+
+  /** An error that names the pool and the task. */
+  defect(problem: string, cause?: unknown): Error {
+    return new Error(
+      `Pool "${this.pool}", task "${this.name}": ${problem}`,
+      cause === undefined ? undefined : { cause }
+    )
+  }
+}
+
+/** In the order of their names, so that both sides number them alike. */
+export const routesOf = (pool: string, tasks: Readonly<Record<string, unknown>>): ReadonlyArray<Route> =>
+  Object.keys(tasks)
+    .sort()
+    .map((name, index) => new Route(pool, name, index, tasks[name] as Definition))
+
+/** What must agree between the caller's tasks and the worker's. */
+export const signatureOf = (routes: ReadonlyArray<Route>): string =>
+  routes.map(({ definition, name }) => (definition.kind === "call" ? name : `${name} (${definition.kind})`)).join(", ")
+
+export const cannotCross = (route: Route, what: "payload" | "result" | "error" | "input", problem: unknown): Error =>
+  route.defect(`its ${what} cannot be sent: ${problem instanceof Error ? problem.message : "a getter threw"}`, problem)

@@ -1,0 +1,163 @@
+import type { TextBytes } from "../base/platform.ts"
+import * as F from "./format.ts"
+import { Unsendable } from "./unsendable.ts"
+
+const FIRST_BYTES = 4096
+const KEPT_BYTES = 1 << 21
+const MAX_BYTES = 2 ** 31 - 8
+/** Strings are read back as slices of their group, so one that is kept holds on to this many characters at most. */
+const TEXT_GROUP = 1 << 13
+const isNoNumber = (value: unknown): boolean => typeof value !== "number"
+
+/** A packet as it is being written: a buffer that grows, its attachments, and the layout of primitives. */
+export class Sink {
+  size: number = 0
+  attached: Array<unknown> | undefined = undefined
+  protected transfer: Array<Transferable> | undefined = undefined
+  protected readonly runtime: F.WireRuntime
+  /** Longer strings and buffers are attached, which spares a copy if the packet is to go by message. */
+  protected readonly attachAbove: number
+  private memory!: F.Memory
+  private bytes!: TextBytes
+  private view!: DataView
+  private capacity: number = 0
+
+  constructor(runtime: F.WireRuntime, attachAbove: number = 1 << 18) {
+    this.attachAbove = attachAbove
+    this.runtime = runtime
+    this.allocate(FIRST_BYTES)
+  }
+
+  clear(): void {
+    this.size = 0
+    this.attached = this.transfer = undefined
+    if (this.capacity > KEPT_BYTES) this.allocate(FIRST_BYTES)
+  }
+
+  /** `offset` is a multiple of 8. */
+  copyTo(target: F.Memory, offset: number): void {
+    if (this.size > 256) return target.bytes.set(new Uint8Array(this.bytes.buffer, 0, F.aligned(this.size)), offset)
+    const from = this.memory.words
+    const to = target.words
+    for (let i = 0, at = offset >> 2, words = (this.size + 3) >> 2; i < words; i++) to[at + i] = from[i]
+  }
+
+  /** Moves what has been written into a packet of its own. */
+  take(): F.Captured {
+    const written = new Uint8Array(this.bytes.buffer, 0, this.size)
+    const bytes = this.capacity > KEPT_BYTES ? written : written.slice()
+    const transfer = this.transfer ?? []
+    if (bytes.length > FIRST_BYTES) transfer.push(bytes.buffer as ArrayBuffer)
+    const packet = { bytes, attached: this.attached }
+    this.clear()
+    return { packet, transfer }
+  }
+
+  protected byte(value: number): void {
+    const at = this.reserve(1)
+    this.bytes[at] = value
+  }
+
+  protected int(tag: number, value: number): void {
+    const at = this.reserve(5)
+    this.bytes[at] = tag
+    this.view.setInt32(at + 1, value, true)
+  }
+
+  protected double(tag: number, value: number): void {
+    const at = this.reserve(9)
+    this.bytes[at] = tag
+    this.view.setFloat64(at + 1, value, true)
+  }
+
+  protected number(value: number): void {
+    if ((value | 0) === value && (value !== 0 || 1 / value > 0)) this.int(F.INT, value)
+    else this.double(F.DOUBLE, value)
+  }
+
+  protected text(text: string): void {
+    const length = text.length
+    if (length <= F.MAX_SHORT_TEXT) {
+      const at = this.reserve(2 + length)
+      const bytes = this.bytes
+      let bits = 0
+      for (let i = 0; i < length; i++) bits |= bytes[at + 2 + i] = text.charCodeAt(i)
+      bytes[at] = F.SHORT_TEXT
+      bytes[at + 1] = length
+      if (bits < 256) return
+      this.size = at
+    }
+    if (length > this.attachAbove) return this.attach(F.ATTACHED, text)
+    const at = this.reserve(5 + length * 3)
+    const wellFormed = text.isWellFormed()
+    const written = this.bytes.write(text, at + 5, wellFormed ? "utf8" : "utf16le")
+    this.bytes[at] = wellFormed ? F.UTF8 : F.UTF16
+    this.view.setInt32(at + 1, written, true)
+    this.size = at + 5 + written
+  }
+
+  /** Returns false, having written nothing, if the array has anything else in it. So does `texts`. */
+  protected numbers(array: ReadonlyArray<unknown>): boolean {
+    // A loop of our own would see every kind of array, and V8 would then box each element of one that holds doubles.
+    if (typeof array[0] !== "number" || array.findIndex(isNoNumber) >= 0) return false
+    this.int(F.NUMBERS, array.length)
+    const at = this.reserveAligned(array.length * 8)
+    new Float64Array(this.bytes.buffer, at, array.length).set(array as ReadonlyArray<number>)
+    return true
+  }
+
+  protected texts(array: ReadonlyArray<unknown>): boolean {
+    const length = array.length
+    for (let i = 0; i < length; i++) if (typeof array[i] !== "string") return false
+    const texts = array as ReadonlyArray<string>
+    this.int(F.TEXTS, length)
+    for (let from = 0, to = 0; from < length; from = to) {
+      let characters = texts[to++].length
+      while (to < length && (characters += texts[to].length) <= TEXT_GROUP) to++
+      const at = this.reserve(4 * (1 + to - from))
+      this.view.setInt32(at, to - from, true)
+      for (let i = from; i < to; i++) this.view.setInt32(at + 4 * (1 + i - from), texts[i].length, true)
+      this.text(to - from === 1 ? texts[from] : texts.slice(from, to).join(""))
+    }
+    return true
+  }
+
+  protected blob(type: number, bytes: Uint8Array): void {
+    this.int(F.BYTES, bytes.length)
+    this.byte(type)
+    const at = this.reserveAligned(bytes.length)
+    this.bytes.set(bytes, at)
+  }
+
+  protected attach(tag: number, value: unknown): void {
+    this.int(tag, (this.attached ??= []).push(value) - 1)
+  }
+
+  private allocate(capacity: number): void {
+    this.memory = new F.Memory(this.runtime, new ArrayBuffer(capacity))
+    this.bytes = this.memory.bytes
+    this.view = this.memory.view
+    this.capacity = capacity
+  }
+
+  /** Returns where the next `count` bytes go. */
+  private reserve(count: number): number {
+    const at = this.size
+    if (at + count > this.capacity) this.grow(at + count)
+    this.size = at + count
+    return at
+  }
+
+  /** The padding is cleared, or it would carry bytes of an earlier packet. */
+  private reserveAligned(count: number): number {
+    while ((this.size & 7) !== 0) this.byte(0)
+    return this.reserve(count)
+  }
+
+  private grow(needed: number): void {
+    if (needed > MAX_BYTES) throw new Unsendable("the value", "takes it past 2 GB. Send it in parts, or as a stream")
+    const written = this.bytes.subarray(0, this.size)
+    this.allocate(F.aligned(Math.min(MAX_BYTES, Math.max(needed, this.capacity * 2))))
+    this.bytes.set(written)
+  }
+}

@@ -1,0 +1,136 @@
+import type { ForkId, JobId, Lane, WorkerSlot } from "../base/ids.ts"
+import type { Guest } from "../base/platform.ts"
+import type { Init } from "../protocol/commands.ts"
+import type { SendTelemetry } from "../protocol/telemetry.ts"
+import type { ControlBlock } from "../shm/controlBlock.ts"
+import * as JobSlot from "../shm/jobSlot.ts"
+import * as Slot from "../shm/workerSlot.ts"
+import { type Invocation, invoke, type Start, type WorkerEnv } from "../task/invocation.ts"
+import type { Job } from "../task/job.ts"
+import type { OnOutcome, Outcome } from "../task/outcome.ts"
+import type { Route } from "../task/route.ts"
+import { unpack } from "../wire/copy.ts"
+import { KillMask } from "./killMask.ts"
+import type { EffectRuntime, WorkerPlugin } from "./plugin.ts"
+import { Reporter } from "./reporter.ts"
+import { type StealHost, StealScheduler } from "./stealScheduler.ts"
+import { StealSlots } from "./stealSlots.ts"
+import { Thief } from "./thief.ts"
+
+/** One thread's parts, and what it is working on: the invocations of one job, whether it claimed that or helps with it. */
+export class WorkerContext implements WorkerEnv, StealHost {
+  readonly guest: Guest
+  readonly block: ControlBlock
+  readonly words: Int32Array
+  readonly workerSlot: WorkerSlot
+  readonly lane: Lane
+  readonly now: () => number
+  readonly routes: ReadonlyArray<Route>
+  readonly initialData: unknown
+  readonly forceHandoffs: boolean
+  readonly reporter: Reporter
+  readonly killMask: KillMask
+  readonly stealSlots: StealSlots
+  readonly scheduler: StealScheduler
+  readonly effects: EffectRuntime
+  readonly invocations: Array<Invocation> = []
+  /** The job that the thread is taken up with. */
+  job: Job | undefined = undefined
+  /** The host has decided to kill this thread, so it must not begin anything. */
+  condemned: boolean = false
+  /** Called when a job that had suspended is over. */
+  onFree: () => void = () => {}
+  private readonly thief: Thief = new Thief(this)
+  private readonly warned: Set<Route> = new Set()
+
+  constructor(guest: Guest, init: Init, block: ControlBlock, routes: ReadonlyArray<Route>, plugin: WorkerPlugin) {
+    this.guest = guest
+    this.block = block
+    this.words = block.words
+    this.workerSlot = init.workerSlot
+    this.lane = init.lane
+    this.now = guest.now
+    this.routes = routes
+    this.initialData = unpack(guest, init.data)
+    this.forceHandoffs = init.forceHandoffs
+    this.reporter = new Reporter(guest, init, block.words)
+    this.killMask = new KillMask(block.words, init.workerSlot)
+    this.stealSlots = new StealSlots(guest, block, init.poolId, init.workerSlot)
+    this.scheduler = new StealScheduler(this)
+    const { initialData, killMask, reporter, scheduler } = this
+    const send: SendTelemetry = (jobId, record) => reporter.report(jobId, { type: "Telemetry", record })
+    this.effects = plugin({ initialData, killMask, scheduler, send, level: init.level, defer: guest.defer })
+  }
+
+  routeOf(jobId: JobId): Route {
+    return this.routes[JobSlot.taskOf(this.words, jobId)]
+  }
+
+  /** Copies what the job's slot says into `job`. */
+  load<J extends Job>(job: J): J {
+    const flags = JobSlot.flagsOf(this.words, job.id)
+    job.serial = JobSlot.serialOf(this.words, job.id)
+    job.level = JobSlot.levelOf(this.words, job.id)
+    job.wantsProgress = (flags & JobSlot.WANTS_PROGRESS) !== 0
+    if (flags & JobSlot.HAS_DEADLINE) job.deadline = JobSlot.deadlineOf(this.block, job.id)
+    return job
+  }
+
+  enter(job: Job): void {
+    this.job = job
+    Slot.enterJob(this.words, this.workerSlot, job.id)
+    this.guest.markOwner(job.id)
+  }
+
+  leave(): void {
+    this.job = undefined
+    this.effects.onJobEnd()
+    this.killMask.reset()
+    if (!Slot.leaveJob(this.words, this.workerSlot)) this.condemned = true
+  }
+
+  /** Runs a task's function. Gives its outcome if it ends at once; otherwise `done` gets that later. */
+  run<Input>(invocation: Invocation, start: Start<Input>, input: Input, done: OnOutcome): Outcome | undefined {
+    this.invocations.push(invocation)
+    const outcome = this.guest.isolate(() => {
+      const started = invoke(invocation, start, input)
+      if (started._tag === "Success" || started._tag === "Failure") return started
+      const resume: OnOutcome = (later) => done(this.ended(invocation, later))
+      if (started._tag === "Effect") return this.effects.run(invocation, started.effect, resume)
+      return void started.promise.then(resume)
+    })
+    return outcome && this.ended(invocation, outcome)
+  }
+
+  /** Sends what has been held back, so that it reaches the host before the result that follows. */
+  flush(job: Job | undefined): void {
+    this.effects.flush()
+    this.reporter.flush(job)
+  }
+
+  serve(forkId: ForkId, blocked: boolean): void {
+    this.thief.serve(forkId, blocked)
+  }
+
+  isInterruptible(): boolean {
+    return this.effects.isInterruptible()
+  }
+
+  progress(job: Job, amount: number, total: number | undefined): void {
+    // A job that has ended has nobody to tell.
+    if (job.wantsProgress && job === this.job) this.reporter.progress(job, amount, total)
+  }
+
+  warn({ job, route }: Invocation, problem: string, remedy = "Use plain data, or declare a schema for it"): void {
+    if (this.warned.has(route)) return
+    this.warned.add(route)
+    this.reporter.log(job.id, "Warn", route.defect(`${problem}, so the job stays on one thread. ${remedy}`).message)
+  }
+
+  private ended(invocation: Invocation, outcome: Outcome): Outcome {
+    const { invocations } = this
+    if (invocations[invocations.length - 1] === invocation) invocations.pop()
+    else invocations.splice(invocations.indexOf(invocation), 1)
+    return outcome
+  }
+}

@@ -1,0 +1,203 @@
+import type { JobId } from "../base/ids.ts"
+import type { Init } from "../protocol/commands.ts"
+import { ITEMS, type JobEnd, RESULTS } from "../protocol/events.ts"
+import * as JobSlot from "../shm/jobSlot.ts"
+import { packFailure } from "../task/failure.ts"
+import { crediting, readChunk, type StreamReceiver, StreamSender } from "../task/flow.ts"
+import { halt, Invocation } from "../task/invocation.ts"
+import { Job, type SpanIds } from "../task/job.ts"
+import { defect, type Failure, type OnOutcome, type Outcome } from "../task/outcome.ts"
+import { cannotCross, type Route } from "../task/route.ts"
+import type { Packet } from "../wire/format.ts"
+import { Reader } from "../wire/reader.ts"
+import { Writer } from "../wire/writer.ts"
+import type { WorkerContext } from "./context.ts"
+
+/** A batch gives back the payloads that it has not begun after this long, so that other threads can share them. */
+const BATCH_MILLIS = 2
+
+interface Buffers {
+  readonly payloads: Reader
+  readonly results: Writer
+}
+
+/** A job on the thread that claimed it: everything about it, from its payloads to its results. */
+class ClaimedJob extends Job {
+  readonly buffers: Buffers
+  readonly startedAt: number
+  readonly flags: number
+  readonly count: number
+  finished: number = 0
+  streams: { readonly output: StreamSender; readonly input: StreamReceiver } | undefined = undefined
+
+  constructor(id: JobId, { words }: WorkerContext, route: Route, buffers: Buffers, startedAt: number) {
+    super(id, route)
+    this.buffers = buffers
+    this.startedAt = startedAt
+    this.flags = JobSlot.flagsOf(words, id)
+    this.count = JobSlot.countOf(words, id)
+  }
+}
+
+/** Takes claimed jobs from their payloads to their results. */
+export class JobRunner {
+  /** The last reading of the clock. It is the end of one job and the start of the next. */
+  time: number = 0
+  /** Set when the worker has reached a limit of the `recycle` option. */
+  spent: boolean = false
+  private tasksLeft: number
+  private readonly maxHeap: number
+  private readonly context: WorkerContext
+  private readonly spareBuffers: Array<Buffers> = []
+
+  constructor(context: WorkerContext, init: Init) {
+    this.context = context
+    this.tasksLeft = init.maxTasks
+    this.maxHeap = init.maxHeap
+  }
+
+  /** If the job has not ended when this returns, the context is still in it, and its `onFree` is called later. */
+  begin(jobId: JobId, packet?: Packet): void {
+    const { context } = this
+    const { block, guest, words } = context
+    const buffers = this.spareBuffers.pop() ?? { payloads: new Reader(guest), results: new Writer(guest) }
+    const job = context.load(new ClaimedJob(jobId, context, context.routeOf(jobId), buffers, this.time))
+    context.enter(job)
+    if (job.flags & JobSlot.REAL_DEADLINE && guest.now() >= job.deadline) return this.end(job, { type: "Expired" })
+    if (packet !== undefined) return this.onPayload(jobId, packet)
+    const offset = JobSlot.payloadOffsetOf(words, jobId)
+    if (offset === 0) return context.reporter.send(jobId, { type: "PayloadWanted" })
+    buffers.payloads.open(block, offset, JobSlot.payloadSizeOf(words, jobId))
+    this.open(job)
+  }
+
+  onPayload(jobId: JobId, packet: Packet): void {
+    const job = this.find(jobId)!
+    job.buffers.payloads.openPacket(packet)
+    this.open(job)
+  }
+
+  onCredit(jobId: JobId, weight: number): void {
+    this.find(jobId)?.streams?.output.credit(weight)
+  }
+
+  onInput(jobId: JobId, count: number, packet: Packet | undefined): void {
+    const job = this.find(jobId)
+    if (job?.streams === undefined || packet === undefined) return job?.streams?.input.end(undefined)
+    const reader = new Reader(this.context.guest)
+    reader.openPacket(packet)
+    try {
+      job.streams.input.receive(readChunk(reader, count, job.route.input))
+    } catch (problem) {
+      job.streams.input.end(defect(cannotCross(job.route, "input", problem)))
+    }
+  }
+
+  private find(jobId: JobId): ClaimedJob | undefined {
+    const { job } = this.context
+    return job?.id === jobId ? (job as ClaimedJob) : undefined
+  }
+
+  private open(job: ClaimedJob): void {
+    if (job.flags & JobSlot.HAS_SPAN) {
+      const [traceId, spanId, sampled] = [0, 1, 2].map(() => job.buffers.payloads.next())
+      job.span = { traceId, spanId, sampled } as SpanIds
+    }
+    this.runPayloads(job)
+  }
+
+  private runPayloads(job: ClaimedJob): void {
+    const { context } = this
+    const { route } = job
+    const start = route.definition.streaming === undefined ? route.definition.start : this.startStream
+    const resume: OnOutcome = (outcome) => {
+      if (this.accept(job, outcome)) this.runPayloads(job)
+      if (context.job === undefined) context.onFree()
+    }
+    for (;;) {
+      if (!JobSlot.isLive(context.words, job.id)) return this.end(job, { type: "Stopped" })
+      let payload: unknown
+      try {
+        payload = route.payload.decode(job.buffers.payloads.next())
+      } catch (problem) {
+        return this.fail(job, defect(cannotCross(route, "payload", problem)))
+      }
+      const outcome = context.run(new Invocation(context, job, route, 0), start, payload, resume)
+      if (outcome === undefined || !this.accept(job, outcome)) return
+    }
+  }
+
+  /** Notes how one payload ended. Returns whether to go on to the next. */
+  private accept(job: ClaimedJob, outcome: Outcome): boolean {
+    this.time = this.context.now()
+    this.tasksLeft--
+    if (outcome._tag === "Failure") {
+      const reasons = outcome.cause.reasons.filter((reason) => reason._tag !== "Die" || reason.defect !== halt)
+      this.fail(job, { reasons })
+      return false
+    }
+    try {
+      if (job.streams === undefined) job.route.success.write(job.buffers.results, outcome.value)
+    } catch (problem) {
+      this.fail(job, defect(cannotCross(job.route, "result", problem)))
+      return false
+    }
+    const cutShort = job.flags & JobSlot.BATCH && (this.tasksLeft <= 0 || this.time - job.startedAt > BATCH_MILLIS)
+    if (++job.finished < job.count && !cutShort) return true
+    this.end(job, undefined)
+    return false
+  }
+
+  private fail(job: ClaimedJob, failure: Failure): void {
+    if (failure.reasons.every((reason) => reason._tag === "Interrupt")) return this.end(job, { type: "Stopped" })
+    this.end(job, { type: "Failed", failure: packFailure(failure, job.route, this.context.guest.isolated) })
+  }
+
+  /** With no `event`, the job has its results. */
+  private end(job: ClaimedJob, event: JobEnd | undefined): void {
+    const { context, time } = this
+    const { buffers, finished, route, startedAt } = job
+    context.scheduler.prepareToIdle()
+    context.flush(job)
+    if (
+      !this.spent &&
+      (this.tasksLeft <= 0 || (this.maxHeap !== Infinity && context.guest.heapUsed() > this.maxHeap))
+    ) {
+      this.spent = true
+      context.reporter.send(0, { type: "Retiring" })
+    }
+    if (event !== undefined) {
+      buffers.results.clear()
+      context.reporter.send(job.id, event, startedAt, time)
+    } else {
+      try {
+        context.reporter.outbox.send(RESULTS, job.id, buffers.results, finished, startedAt, time, true)
+      } catch (problem) {
+        return this.fail(job, defect(cannotCross(route, "result", problem)))
+      }
+      route.runTime.record((time - startedAt) / finished)
+    }
+    buffers.payloads.close()
+    this.spareBuffers.push(buffers)
+    context.leave()
+  }
+
+  private readonly startStream = (payload: unknown, invocation: Invocation): unknown => {
+    const job = invocation.job as ClaimedJob
+    const { buffers, id, route } = job
+    const { reporter } = this.context
+    const { start, streaming } = route.definition
+    const credit = (weight: number): void => reporter.send(id, { type: "Credit", weight })
+    const output = new StreamSender(
+      route.success,
+      buffers.results,
+      (count) => reporter.outbox.send(ITEMS, id, buffers.results, count),
+      (problem) => cannotCross(route, "result", problem)
+    )
+    job.streams = { output, input: streaming!.receiver(crediting(credit)) }
+    job.input = job.streams.input.items
+    // The first credit tells the host where to send the input.
+    credit(0)
+    return streaming!.drain(() => start(payload, invocation), output)
+  }
+}

@@ -1,0 +1,37 @@
+/** What a task set adds to a worker in order to run Effects. The rest of the worker knows nothing of them. */
+import type { SendTelemetry } from "../protocol/telemetry.ts"
+import type { ForkScheduler } from "../task/forkScheduler.ts"
+import type { Invocation } from "../task/invocation.ts"
+import type { OnOutcome, Outcome } from "../task/outcome.ts"
+import type { KillMask } from "./killMask.ts"
+
+export interface StartProblem {
+  readonly problem: string
+  readonly cause: unknown
+}
+
+export interface EffectRuntime {
+  /** Builds the task set's Layer. Gives what went wrong, if anything did. */
+  start(): Promise<StartProblem | undefined>
+  /** Gives the outcome if the Effect ends at once; otherwise `done` gets that later. */
+  run(invocation: Invocation, effect: object, done: OnOutcome): Outcome | undefined
+  isInterruptible(): boolean
+  /** Sends the telemetry that has been held back. */
+  flush(): void
+  onJobEnd(): void
+  /** Runs the Layer's finalizers. */
+  close(): Promise<Outcome>
+}
+
+/** What the worker offers in return. */
+export interface PluginHost {
+  readonly initialData: unknown
+  /** The pool's minimum log level, as an index. */
+  readonly level: number
+  readonly scheduler: ForkScheduler
+  readonly killMask: KillMask
+  readonly defer: (task: () => void) => void
+  readonly send: SendTelemetry
+}
+
+export type WorkerPlugin = (host: PluginHost) => EffectRuntime
