@@ -42,7 +42,10 @@ export interface EffectCx<P, A, E> extends Task.Cx {
     <P2, A2, E2>(task: Task.Task<P2, A2, E2, any>, payload: P2): Fork<A2, E2> & Effect.Effect<Fork<A2, E2>>
     (payload: P): Fork<A, E> & Effect.Effect<Fork<A, E>>
   }
-  /** The outcome of a fork made by this call. Its failure arrives here and can be caught. Interrupting this stops it, and retrying this runs it again. */
+  /**
+   * The outcome of a fork made by this call. Its failure arrives here and can be caught. Interrupting this stops it,
+   * and retrying this runs it again.
+   */
   readonly join: <A2, E2>(fork: Fork<A2, E2>) => Effect.Effect<A2, E2>
   /** Runs a subtask on this thread. */
   readonly compute: {

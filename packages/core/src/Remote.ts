@@ -1,4 +1,7 @@
-/** For packages that send a pool's calls to other machines, as the cluster does. Applications need none of it, and it may change. */
+/**
+ * For packages that send a pool's calls to other machines, as the cluster does. Applications need none of it, and it
+ * may change.
+ */
 export { CurrentDeadline } from "./internal/context/deadline.ts"
 export { FiberPool } from "./internal/executor/fiberPool.ts"
 export { buildPool } from "./internal/lifecycle/owner.ts"

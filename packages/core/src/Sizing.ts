@@ -31,7 +31,9 @@ export const queueCapacity = (load: {
       atLeast("burst", load.burst ?? 1, 1, true)
   )
 
-/** Enough workers to keep the processors busy when each task computes and waits this long, up to a downstream `limit`. */
+/**
+ * Enough workers to keep the processors busy when each task computes and waits this long, up to a downstream `limit`.
+ */
 export const poolSize = (work: {
   readonly processors: number
   readonly compute: Duration.Input

@@ -36,7 +36,10 @@ export interface Options extends Omit<PoolOptions, "size" | "whenFull"> {
         readonly heapMb?: number | undefined
       }
     | undefined
-  /** How long a worker may take to load its module and build its Layer. Default 20 seconds for each worker a processor has. */
+  /**
+   * How long a worker may take to load its module and build its Layer. Default 20 seconds for each worker a processor
+   * has.
+   */
   readonly startTimeout?: Duration.Input | undefined
   /** For tests: gives away every fork that an idle thread could take, however small. */
   readonly forceHandoffs?: boolean | undefined
@@ -51,7 +54,10 @@ export interface Progress {
 /** Options of one call to a worker pool. */
 export interface CallOptions {
   readonly priority?: Priority | undefined
-  /** Calls with equal keys run on one worker, in order, while the pool keeps its size. On a cluster they only share a worker. */
+  /**
+   * Calls with equal keys run on one worker, in order, while the pool keeps its size. On a cluster they only share a
+   * worker.
+   */
   readonly key?: string | number | undefined
   /** Called on the caller's thread, at most every 20 ms for each worker. An Effect that it returns is forked. */
   readonly onProgress?: ((progress: Progress) => unknown) | undefined
@@ -65,7 +71,9 @@ type Streams<T> = Omit<T, keyof Calls<T>>
 export interface MapOptions extends CallOptions {
   /** Emits results as they complete, rather than in the order of their payloads. */
   readonly unordered?: boolean | undefined
-  /** How many calls may be under way. Default: 64, or four for each worker if that is more, within the queue's bound. */
+  /**
+   * How many calls may be under way. Default: 64, or four for each worker if that is more, within the queue's bound.
+   */
   readonly concurrency?: number | undefined
 }
 
@@ -127,7 +135,10 @@ export interface Key<Self, T extends Tasks> extends Context.Key<Self, WorkerPool
   readonly taskSet: TaskSet<T>
 }
 
-/** Declares a worker pool as a service: `class Analytics extends WorkerPool.Service<Analytics>()("Analytics", tasks) {}`. */
+/**
+ * Declares a worker pool as a service: `class Analytics extends WorkerPool.Service<Analytics>()("Analytics", tasks)
+ * {}`.
+ */
 export const Service =
   <Self>() =>
   <const Name extends string, T extends Tasks>(

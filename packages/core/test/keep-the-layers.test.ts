@@ -51,7 +51,11 @@ const rules = {
   "nothing imports a barrel": ({ target }) => /^(effect|effect\/[a-z]+|index\.ts)$/.test(target)
 }
 
-const breaches = (rule, files) => files.flatMap(importsOf).filter(rule).map(({ file, target }) => `${file} > ${target}`)
+const breaches = (rule, files) =>
+  files
+    .flatMap(importsOf)
+    .filter(rule)
+    .map(({ file, target }) => `${file} > ${target}`)
 
 describe("the layers of core", () => {
   it("have no loose files, and no folder that the list lacks", () => {

@@ -1,4 +1,6 @@
-/** The tasks of a worker pool on many machines, over Effect Cluster. Delivery is at least once, and is not encrypted. */
+/**
+ * The tasks of a worker pool on many machines, over Effect Cluster. Delivery is at least once, and is not encrypted.
+ */
 import type { InvalidConfig, StartFailed, TaskSet, WorkerPool } from "@heddle/core"
 import { makeHandle } from "@heddle/core/Remote"
 import * as Effect from "effect/Effect"

@@ -10,7 +10,9 @@ const LINEAGE = "HEDDLE_TASK_MODULES"
 export const toUrl = (location: string | URL): string =>
   /^[a-z][\w+.-]+:/i.test(String(location)) ? String(location) : pathToFileURL(location as string).href
 
-/** Whether `url` is the file that Node was started with, found as Node finds it: through links, and with its extension. */
+/**
+ * Whether `url` is the file that Node was started with, found as Node finds it: through links, and with its extension.
+ */
 export const isEntry = (url: string): boolean => {
   try {
     const entry = createRequire(url).resolve(resolve(process.argv[1]))

@@ -64,8 +64,8 @@ function startProcess(run: Start, wire: typeof Wire, helperSource: string): void
 }
 
 /**
- * A second thread of a worker process. It writes to the control block for the host while the first is busy or blocked, and ends
- * the process if the host dies.
+ * A second thread of a worker process. It writes to the control block for the host while the first is busy or blocked,
+ * and ends the process if the host dies.
  */
 function runHelper(apply: typeof applyRemoteWrite): void {
   const { Socket } = process.getBuiltinModule("node:net")
@@ -77,7 +77,8 @@ function runHelper(apply: typeof applyRemoteWrite): void {
     .getBuiltinModule("node:readline")
     .createInterface({ input: host })
     .on("line", (line) => {
-      // The control block was sent before any mail that the host can be answering, but its event might come after this one.
+      // The control block was sent before any mail that the host can be answering, but its event might come after this
+      // one.
       const words = (controlBlock ??= new Int32Array(receiveMessageOnPort(parentPort!)!.message))
       const answer = apply(Atomics, words, JSON.parse(line))
       if (answer !== undefined) host.write(Uint8Array.of(answer))

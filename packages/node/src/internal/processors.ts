@@ -21,7 +21,9 @@ const quotaV1 = (folder: string): number => share(read(folder, "cpu.cfs_quota_us
 
 const quotaV2 = (folder: string): number => share(...(read(folder, "cpu.max").split(" ") as [string, string]))
 
-/** A parent's quota binds too. In a container the path may be the machine's, and the mount itself the process's group. */
+/**
+ * A parent's quota binds too. In a container the path may be the machine's, and the mount itself the process's group.
+ */
 const withAncestors = (mount: string, path: string): Array<string> => {
   const names = path.split("/").filter((name) => name !== "")
   return [mount, ...names.map((_, i) => join(mount, ...names.slice(0, i + 1)))]

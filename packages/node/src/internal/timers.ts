@@ -15,7 +15,9 @@ export const timer: Host["timer"] = (millis, task) => {
   return () => void timeout.close()
 }
 
-/** One handle keeps the process alive for all pools that have work pending. Making one for each call would cost more. */
+/**
+ * One handle keeps the process alive for all pools that have work pending. Making one for each call would cost more.
+ */
 let hold: MessagePort | undefined
 let holders = 0
 

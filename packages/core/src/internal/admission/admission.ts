@@ -248,7 +248,7 @@ export class Admission {
     ticket.onPermit()
   }
 
-  /** A worker above `max` ends, unless all the others wait for what is queued. */
+  /** A permit above `max` is dropped, unless all the others wait for what is queued. */
   private passPermitOn(): void {
     const surplus = this.permits.count > this.settings.max && this.parents < this.holders.size
     const next = surplus ? undefined : this.dequeue()

@@ -5,7 +5,9 @@ export class Permits {
   count: number = 0
   busy: number = 0
   largest: number = 0
-  /** When each idle permit above the floor became idle, oldest first. The newest is reused, so that the rest can end. */
+  /**
+   * When each idle permit above the floor became idle, oldest first. The newest is reused, so that the rest can end.
+   */
   private idleSince: Array<number> = []
   private expiredUpTo: number = 0
   private floor: number = 0
@@ -24,7 +26,7 @@ export class Permits {
     return this.count - this.busy
   }
 
-  /** Whether any worker could end by being idle. Fixed pools never read the clock for it. */
+  /** Whether any permit could expire by being idle. Fixed pools never read the clock for it. */
   get canExpire(): boolean {
     return this.count > this.floor
   }
@@ -63,7 +65,7 @@ export class Permits {
     this.expiredUpTo = 0
   }
 
-  /** Terminals the permits that have been idle for `keepAlive`. */
+  /** Drops the permits that have been idle for `keepAlive`. */
   expire(): void {
     if (!this.canExpire) return
     const now = this.now()

@@ -36,7 +36,9 @@ interface Placement {
 
 /** The forks of one task on one thread, oldest at the bottom. Stolen forks that it runs while joining go on top. */
 export class Deque implements ForkSource, Stack {
-  /** Ids are even and rise. One is made odd when its fork stops being private, which sends its join to the slow path. */
+  /**
+   * Ids are even and rise. One is made odd when its fork stops being private, which sends its join to the slow path.
+   */
   readonly ids: Ids = new Ids()
   payloads!: Array<unknown>
   top: number = 1
@@ -172,7 +174,9 @@ export class Deque implements ForkSource, Stack {
     this.haltIfTold()
   }
 
-  /** Works while the thief does: first on the newer forks of this call, and then on whatever the job's threads offer. */
+  /**
+   * Works while the thief does: first on the newer forks of this call, and then on whatever the job's threads offer.
+   */
   private await(placement: Placement, at: number): NonNullable<Handoff["outcome"]> {
     const { count, first, handoff } = placement
     if (handoff.outcome === undefined) this.scheduler.reclaim(handoff)
@@ -240,7 +244,9 @@ export class Deque implements ForkSource, Stack {
     return this.ids.get(at) & 1 ? this.placements[at] : undefined
   }
 
-  /** Keeps a long run of forks and joins in one call from growing the deque. Holes below `at` may be an outer call's. */
+  /**
+   * Keeps a long run of forks and joins in one call from growing the deque. Holes below `at` may be an outer call's.
+   */
   private dropHolesAbove(at: number): void {
     let top = this.top
     while (top > at && this.placementOf(top - 1) === JOINED) top--

@@ -25,8 +25,8 @@ export interface Stack extends Pick<Frames, "checkpoint" | "fail" | "progress"> 
   crash(thrown: unknown): Error
 }
 
-// Copied for each task by `specialize`, and so written with methods only and no outside names. V8 inlines by the size of
-// the bytecode, so every expression spared here makes a recursion faster.
+// Copied for each task by `specialize`, and so written with methods only and no outside names. V8 inlines by the size
+// of the bytecode, so every expression spared here makes a recursion faster.
 export function makeFrames(deque: Stack, compute: Compute, safepointFlag: Int32Array): Frames {
   const ids = deque.ids.near
   // Made here, so that a task with integer payloads keeps an array of integers whatever other tasks have.

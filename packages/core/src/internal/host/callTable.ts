@@ -96,7 +96,9 @@ export class CallTable implements CallOwner {
     }
   }
 
-  /** Pending or dispatched to settled, unless a worker has claimed it. Whoever asks then tells admission and the caller. */
+  /**
+   * Pending or dispatched to settled, unless a worker has claimed it. Whoever asks then tells admission and the caller.
+   */
   withdraw(call: CallRecord): boolean {
     if (call.phase !== "pending" && (call.phase !== "dispatched" || !this.queue.withdraw(call.job!))) return false
     call.phase = "settled"
@@ -147,8 +149,8 @@ export class CallTable implements CallOwner {
   }
 
   /**
-   * A worker has gone while it was in the job `current`. That and the jobs that it had claimed are stopped, and fail once
-   * their other threads have left them; `onSettled` is called when all have. Returns how many there are.
+   * A worker has gone while it was in the job `current`. That and the jobs that it had claimed are stopped, and fail
+   * once their other threads have left them; `onSettled` is called when all have. Returns how many there are.
    */
   loseWorker(workerSlot: WorkerSlot, current: JobId, loss: Loss, vacate: () => void, onSettled: () => void): number {
     const isClaimed = ({ id }: QueuedJob<CallRecord>): boolean => claimant(this.words, id) === workerSlot

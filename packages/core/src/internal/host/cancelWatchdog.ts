@@ -1,4 +1,6 @@
-/** The last step of cancellation: watches the jobs that have been told to stop, and has a worker killed that will not. */
+/**
+ * The last step of cancellation: watches the jobs that have been told to stop, and has a worker killed that will not.
+ */
 import type { Worker } from "./worker.ts"
 import type { JobId } from "../base/ids.ts"
 import type { Host } from "../base/platform.ts"

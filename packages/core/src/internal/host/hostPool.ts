@@ -36,7 +36,9 @@ import { Startup } from "./startup.ts"
 import { withWorkers } from "./stats.ts"
 import { type SupervisorListener, WorkerSupervisor } from "./supervisor.ts"
 
-/** Callers are resumed after this many small results, so that their next jobs come before the workers give up waiting. */
+/**
+ * Callers are resumed after this many small results, so that their next jobs come before the workers give up waiting.
+ */
 const MAIL_PER_PASS = 24
 /** Time enough for a sleeping worker to wake. */
 const FETCH_MILLIS = 0.2

@@ -8,7 +8,10 @@ import { cannotCross } from "../task/route.ts"
 import type { Dispatch, Pumped } from "./dispatch.ts"
 import type { Worker } from "./worker.ts"
 
-/** For processes, which cannot reach the control block. The host claims the next job for each that is free, and sends it. */
+/**
+ * For processes, which cannot reach the control block. The host claims the next job for each that is free, and sends
+ * it.
+ */
 export class PushDispatch implements Dispatch {
   readonly kind = "processes"
   readonly arena: undefined = undefined

@@ -48,8 +48,8 @@ export class Receipts {
     const { host, worker } = this
     // Its worker slot may be another's by now.
     if (worker.isGone) return
-    // A worker that has a time limit must not be killed for a wait that is the host's doing. A process has one too if it
-    // is blocked between jobs, and so knows nothing of a job that has been sent to it and cancelled.
+    // A worker that has a time limit must not be killed for a wait that is the host's doing. A process has one too if
+    // it is blocked between jobs, and so knows nothing of a job that has been sent to it and cancelled.
     const isPressed =
       worker.phase !== "ready" || (this.askedWhileIdle && worker.job !== 0 && !isLive(this.words, worker.job))
     this.congested &&= !isPressed && host.unwritten() > MAX_UNWRITTEN_BYTES

@@ -1,4 +1,7 @@
-/** The one owner of a worker's state. It keeps as many alive as the pool has permits; docs/architecture.md has the diagram. */
+/**
+ * The one owner of a worker's state. It keeps as many alive as the pool has permits; docs/architecture.md has the
+ * diagram.
+ */
 import type { JobId, Lane, WorkerSlot } from "../base/ids.ts"
 import type { Host, LinkEvents, Loss } from "../base/platform.ts"
 import { bucketOf } from "../pool/keys.ts"

@@ -4,7 +4,9 @@ import type { Command, Init } from "../protocol/commands.ts"
 import { Inbox } from "../shm/mailbox.ts"
 import { CONDEMNED, jobOf, openWorkerSlot } from "../shm/workerSlot.ts"
 
-/** See the state diagram in docs/architecture.md. `stuck` is killed but not yet ended; the pool has gone on without it. */
+/**
+ * See the state diagram in docs/architecture.md. `stuck` is killed but not yet ended; the pool has gone on without it.
+ */
 export type WorkerPhase = "starting" | "ready" | "retiring" | "stuck" | "ended"
 
 /** One thread or process, as all but the supervisor see it. */

@@ -3,8 +3,8 @@ import * as Fiber from "effect/Fiber"
 import { inAsyncContextOf } from "../effect/fiber.ts"
 
 /**
- * Starts `task` at once in a copy of the current async context, so that what it enters in an `AsyncLocalStorage` reaches
- * neither its caller nor the next task.
+ * Starts `task` at once in a copy of the current async context, so that what it enters in an `AsyncLocalStorage`
+ * reaches neither its caller nor the next task.
  */
 export const inOwnAsyncContext = <A, E, R>(task: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
   Effect.contextWith((context) => {

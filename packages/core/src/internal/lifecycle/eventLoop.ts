@@ -1,6 +1,6 @@
 /**
- * Timers, and turns of the event loop, that come even under a test's fake timers. Effect's default Scheduler uses the global
- * `setImmediate`, and a task that it gave to a fake is lost for good when that is removed.
+ * Timers, and turns of the event loop, that come even under a test's fake timers. Effect's default Scheduler uses the
+ * global `setImmediate`, and a task that it gave to a fake is lost for good when that is removed.
  */
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"

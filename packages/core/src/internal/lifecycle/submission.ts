@@ -95,7 +95,9 @@ export abstract class Submission extends Ticket implements Runnable {
     resume?.(result)
   }
 
-  /** The caller has been interrupted. The Effect ends when the task has, and fails with the defects of its finalizers. */
+  /**
+   * The caller has been interrupted. The Effect ends when the task has, and fails with the defects of its finalizers.
+   */
   cancel(): Effect.Effect<void, unknown> {
     // All in one step: a fiber may yield between two, and the task may end meanwhile.
     return Effect.callback((resume) => {

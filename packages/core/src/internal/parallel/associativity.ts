@@ -1,4 +1,6 @@
-/** Chunks are combined in a tree, so a function that is not associative gives nonsense. This catches the plain cases. */
+/**
+ * Chunks are combined in a tree, so a function that is not associative gives nonsense. This catches the plain cases.
+ */
 
 export type Combine = (left: any, right: any) => unknown
 

@@ -1,4 +1,4 @@
-/** What a pipeline is: a source, steps, and an end that folds each chunk and combines neighbouring chunks. */
+/** What a pipeline is: a source, steps, and a terminal that folds each chunk and combines neighbouring chunks. */
 
 /** `data` is absent for a range, whose elements are `start + index`. */
 export interface Source {
@@ -28,7 +28,7 @@ export interface Terminal {
   readonly isPieces?: boolean
   /** It works by writing to shared memory. */
   readonly writes?: boolean
-  /** The number of chunks, for an end whose chunks are costly to combine. It depends on the length alone. */
+  /** The number of chunks, for a terminal whose chunks are costly to combine. It depends on the length alone. */
   readonly chunks?: (length: number) => number
 }
 

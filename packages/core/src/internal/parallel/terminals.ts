@@ -1,4 +1,4 @@
-/** The ends of a pipeline. Accumulators are plain data, because those of stolen chunks cross threads. */
+/** The terminal operations of a pipeline. Accumulators are plain data, because those of stolen chunks cross threads. */
 import type { TypedArray } from "../wire/binary.ts"
 import { checkAssociative, type Combine } from "./associativity.ts"
 import type { Terminal, Fold } from "./plan.ts"

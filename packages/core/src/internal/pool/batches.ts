@@ -16,7 +16,10 @@ const MAX_PAYLOADS = 2048
 /** Enough batches under way that a worker finds the next one waiting. */
 const BATCHES_PER_WORKER = 4
 
-/** Runs `payloads` in batches sized by how long the task has been taking. `send` gives how many of a batch were run. With 0 `workers` they go one after another, which keeps their order. */
+/**
+ * Runs `payloads` in batches sized by how long the task has been taking. `send` gives how many of a batch were run.
+ * With 0 `workers` they go one after another, which keeps their order.
+ */
 export const forEachInBatches = (
   route: Route,
   payloads: ReadonlyArray<unknown>,

@@ -4,7 +4,7 @@ import { BadOption, oneOf, onlyKeys, whole } from "../base/options.ts"
 import type { Host } from "../base/platform.ts"
 import { millis } from "../context/duration.ts"
 import * as Admission from "../lifecycle/settings.ts"
-import { MAX_WORKERS } from "../shm/layout.ts"
+import { MAX_WORKERS } from "../shm/controlBlock.ts"
 import { pack, standardRuntime } from "../wire/copy.ts"
 import type { Packet } from "../wire/format.ts"
 

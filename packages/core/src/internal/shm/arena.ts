@@ -6,7 +6,10 @@ export const LARGEST_BLOCK = 1 << 20
 
 const classOf = (size: number): number => Math.max(0, 32 - Math.clz32(size - 1) - SMALLEST_SHIFT)
 
-/** Host only: room for payloads. A small one goes in its job's slot, and another in a block whose size is a power of two. */
+/**
+ * Host only: room for payloads. A small one goes in its job's slot, and another in a block whose size is a power of
+ * two.
+ */
 export class Arena {
   private readonly words: Int32Array
   private free: Array<Array<number>> = []

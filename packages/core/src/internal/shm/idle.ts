@@ -10,7 +10,7 @@ import { cancelPark, dismissTimedWaiter, leaveRole, parkOn, prepareToPark, takeR
 const TIMED_WAIT_MILLIS = 1
 const BURST_PAUSE_MILLIS = 0.015
 
-/** What `waitForWork` did. After `PARKED` the worker returns to its event loop until its wake word rings. */
+/** What `waitForWork` did. After `PARKED` the worker returns to its event loop until it is unparked. */
 const AWAKE = 0
 export const TIMED_OUT = 1
 export const PARKED = 2
@@ -29,7 +29,9 @@ export class Idler extends Claimer {
     this.now = now
   }
 
-  /** Waits for work in the cheapest way that has been paying off. `stopWaiting` must follow before any work is begun. */
+  /**
+   * Waits for work in the cheapest way that has been paying off. `stopWaiting` must follow before any work is begun.
+   */
   waitForWork(time: number, inBurst: boolean = false): number {
     const { workerSlot, words } = this
     startWanting(words, workerSlot, 0)
@@ -60,7 +62,7 @@ export class Idler extends Claimer {
     else if (!hasSharedJob(this.words)) startWanting(this.words, this.workerSlot, 0)
   }
 
-  /** Returns the fork id of a fork that was offered during the waitForWork and must now be run, or 0. */
+  /** Returns the id of a fork that was offered during the wait and must now be run, or 0. */
   stopWaiting(wasParked: boolean): ForkId {
     if (wasParked) cancelPark(this.words, this.workerSlot)
     return stopWanting(this.words, this.workerSlot, DECIDING)

@@ -1,6 +1,7 @@
 /**
- * Where everything is on a pool's control block, in 32-bit words. Words that different threads write are a cache line apart.
- * The operating system supplies a page only when it is first touched, so unused worker slots and blocks cost no memory.
+ * Where everything is on a pool's control block, in 32-bit words. Words that different threads write are a cache line
+ * apart. The operating system supplies a page only when it is first touched, so unused worker slots and blocks cost no
+ * memory.
  */
 import type { ForkId, JobId, Lane, WorkerSlot } from "../base/ids.ts"
 import { PRIORITIES } from "../base/priorityPicker.ts"
@@ -25,7 +26,10 @@ export const COUNTER_ORIGIN = 2 ** 31 - 1000
 export const WORKER_SLOTS_USED = 0
 /** The worker slot, plus one, of the idle worker that is polling the lanes. */
 export const SPINNER = LINE
-/** The worker slot, plus one, of the idle worker that will look at the lanes within a millisecond even if nobody wakes it. */
+/**
+ * The worker slot, plus one, of the idle worker that will look at the lanes within a millisecond even if nobody wakes
+ * it.
+ */
 export const TIMED_WAITER = 2 * LINE
 /** 0 while the host is looking for mail. Otherwise a result must wake it if fewer jobs than this are queued. */
 export const HOST_PARKED = 3 * LINE

@@ -1,6 +1,6 @@
 /**
- * How a fork moves between threads. Its owner writes it into one of its own steal slots and offers that to one thread that
- * wants work. That thread's `WANT` word alone decides whether the thief gets it or the owner takes it back.
+ * How a fork moves between threads. Its owner writes it into one of its own steal slots and offers that to one thread
+ * that wants work. That thread's `WANT` word alone decides whether the thief gets it or the owner takes it back.
  */
 import type { ForkId, JobId, WorkerSlot } from "../base/ids.ts"
 import { awaitChange, compareExchange, load, store } from "./atomics.ts"
@@ -10,8 +10,9 @@ import { clearBit, nextBit, setBit, unpark } from "./parking.ts"
 import { requestSafepoint } from "./safepoint.ts"
 
 /**
- * `WANT` is `NOTHING`; or `DECIDING`; or the fork id on offer; or minus the job id of the only job that a joiner helps with;
- * or, for a fork of any job, `ANYTHING` less the worker slot's generation, so that an offer for a dead worker misses its successor.
+ * `WANT` is `NOTHING`; or `DECIDING`; or the fork id on offer; or minus the job id of the only job that a joiner helps
+ * with; or, for a fork of any job, `ANYTHING` less the worker slot's generation, so that an offer for a dead worker
+ * misses its successor.
  */
 export const NOTHING = 0
 const ANYTHING = -1
@@ -69,7 +70,10 @@ export const startWanting = (words: Int32Array, workerSlot: WorkerSlot, jobId: J
 export const hasOffer = (words: Int32Array, workerSlot: WorkerSlot): boolean =>
   load(words, L.workerSlotAt(workerSlot) + L.WANT) > 0
 
-/** Stops asking. Returns the fork id of the fork that this thread now has to run, or else 0 and leaves it as `otherwise`. */
+/**
+ * Stops asking. Returns the fork id of the fork that this thread now has to run, or else 0 and leaves it as
+ * `otherwise`.
+ */
 export const stopWanting = (words: Int32Array, workerSlot: WorkerSlot, otherwise: number = NOTHING): ForkId => {
   const at = L.workerSlotAt(workerSlot)
   for (;;) {
@@ -83,7 +87,9 @@ export const stopWanting = (words: Int32Array, workerSlot: WorkerSlot, otherwise
   }
 }
 
-/** What `workerSlot` wants, if a fork of this job would do and none is being packed for it; or `DECIDING`; or `NOTHING`. */
+/**
+ * What `workerSlot` wants, if a fork of this job would do and none is being packed for it; or `DECIDING`; or `NOTHING`.
+ */
 export const wantOf = (words: Int32Array, workerSlot: WorkerSlot, jobId: JobId): number => {
   const want = load(words, L.workerSlotAt(workerSlot) + L.WANT)
   if (want === DECIDING) return want
@@ -123,7 +129,9 @@ export const offer = (words: Int32Array, thief: WorkerSlot, want: number, forkId
   return found === want
 }
 
-/** The spinner and the timed waiter look for an offer when they leave their role, so they may go without the wake word. */
+/**
+ * The spinner and the timed waiter look for an offer when they leave their role, so they may go without the wake word.
+ */
 export const alert = (words: Int32Array, thief: WorkerSlot, canWait: boolean): void => {
   if (load(words, L.SPINNER) !== thief + 1 && !(canWait && load(words, L.TIMED_WAITER) === thief + 1))
     unpark(words, thief)

@@ -28,11 +28,11 @@ export const unpark = (words: Int32Array, workerSlot: WorkerSlot): void => {
 export const wakeCountOf = (words: Int32Array, workerSlot: WorkerSlot): number =>
   load(words, workerSlotAt(workerSlot) + WAKE_WORD)
 
-/** Blocks until the wake word has wakeCount since it read `wakeCount`, or the time is up. */
+/** Blocks until the worker has been unparked since it read `wakeCount`, or the time is up. */
 export const parkOn = (words: Int32Array, workerSlot: WorkerSlot, wakeCount: number, millis: number): void =>
   void wait(words, workerSlotAt(workerSlot) + WAKE_WORD, wakeCount, millis)
 
-/** Calls `listener` from the event loop after every ring. It listens again first, so no ring falls in between. */
+/** Calls `listener` from the event loop after every `unpark`. It listens again first, so none falls in between. */
 export const listen = (words: Int32Array, workerSlot: WorkerSlot, listener: () => void): void => {
   const wakeCount = waitAsync(words, workerSlotAt(workerSlot) + WAKE_WORD, wakeCountOf(words, workerSlot)).value
   void Promise.resolve(wakeCount).then(() => {
@@ -43,7 +43,8 @@ export const listen = (words: Int32Array, workerSlot: WorkerSlot, listener: () =
 
 /**
  * Sees to it that an idle worker, if there is one, looks at the shared lanes. Call it after publishing, and after
- * leaving the idle state with jobs still queued. A job that `canWait` is left to the timed waiter, which saves a system call.
+ * leaving the idle state with jobs still queued. A job that `canWait` is left to the timed waiter, which saves a system
+ * call.
  */
 export const wakeOne = (words: Int32Array, canWait: boolean): void => {
   if (load(words, SPINNER) !== 0 || (canWait && load(words, TIMED_WAITER) !== 0)) return
@@ -75,7 +76,9 @@ export const prepareToPark = (words: Int32Array, workerSlot: WorkerSlot, hasWork
 export const cancelPark = (words: Int32Array, workerSlot: WorkerSlot): void =>
   void clearBit(words, PARKED_MASK, workerSlot)
 
-/** Jobs are left to the timed waiter only while another worker is awake to run them sooner. Call it before a long sleep. */
+/**
+ * Jobs are left to the timed waiter only while another worker is awake to run them sooner. Call it before a long sleep.
+ */
 export const dismissTimedWaiter = (words: Int32Array): void => void store(words, TIMED_WAITER, 0)
 
 /** For a job that only this worker can take. */

@@ -7,7 +7,9 @@ import { parkOn, unpark, wakeCountOf } from "./parking.ts"
 
 /** A report weighs 1, and 1 more for each this many bytes. */
 const BYTES_PER_WEIGHT = 512
-/** A worker may be this far ahead of the host. A job's end is read after its reports, so this also bounds that delay. */
+/**
+ * A worker may be this far ahead of the host. A job's end is read after its reports, so this also bounds that delay.
+ */
 const WINDOW = 512
 
 /** The worker's side. */
@@ -35,7 +37,7 @@ export class Quota {
   admit(author: number | undefined): boolean {
     const { workerSlot, words } = this
     for (;;) {
-      // Pairs with `ring` in `giveReceipt` and `stopJob`: either their writes are seen below, or the wait ends.
+      // Pairs with `unpark` in `giveReceipt` and `stopJob`: either their writes are seen below, or the wait ends.
       const wakeCount = wakeCountOf(words, workerSlot)
       const ahead = (this.sent - load(words, workerSlotAt(workerSlot) + RECEIPTED)) | 0
       if (ahead < this.window) return true

@@ -20,8 +20,8 @@ export const vacateWorkerSlot = (words: Int32Array, workerSlot: WorkerSlot): voi
   words[L.workerSlotAt(workerSlot) + L.GENERATION] =
     (words[L.workerSlotAt(workerSlot) + L.GENERATION] + 1) % (L.JOB_SLOTS - 1)
 
-  // After this no offer to it can be made or taken back. An owner that has opened a steal slot and not yet offered it will fail
-  // to, and ignores the steal slot's state; each other open steal slot was either on offer or taken.
+  // After this no offer to it can be made or taken back. An owner that has opened a steal slot and not yet offered it
+  // will fail to, and ignores the steal slot's state; each other open steal slot was either on offer or taken.
   const offered = exchange(words, L.workerSlotAt(workerSlot) + L.WANT, NOTHING)
   for (let stealSlot = 0; stealSlot < workerSlots * L.STEAL_SLOTS_PER_WORKER; stealSlot++) {
     const forkId = stateOf(words, stealSlot)

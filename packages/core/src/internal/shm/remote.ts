@@ -1,4 +1,6 @@
-/** A worker process has its own control block. The host writes to it through a helper thread there, which is never busy. */
+/**
+ * A worker process has its own control block. The host writes to it through a helper thread there, which is never busy.
+ */
 import type { JobId, WorkerSlot } from "../base/ids.ts"
 import type { RemoteWrite } from "../base/platform.ts"
 import * as L from "./layout.ts"

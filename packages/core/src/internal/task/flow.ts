@@ -19,7 +19,9 @@ export class StreamSender {
   private readonly post: (count: number) => void
   private readonly unfit: (problem: unknown) => Error
 
-  /** When `post` is called, `writer` holds `count` items and then their weight. `unfit` names a value that cannot cross. */
+  /**
+   * When `post` is called, `writer` holds `count` items and then their weight. `unfit` names a value that cannot cross.
+   */
   constructor(codec: Codec, writer: Writer, post: (count: number) => void, unfit: (problem: unknown) => Error) {
     this.codec = codec
     this.writer = writer

@@ -45,7 +45,9 @@ export interface ForkScheduler {
   reclaim(handoff: Handoff): void
   /** The fork is not needed: it is told to stop, and a failure of it no longer counts. */
   discard(handoff: Handoff): void
-  /** Blocks until the fork has an outcome. `helper` meanwhile runs forks of its own job, and returns early if halted. */
+  /**
+   * Blocks until the fork has an outcome. `helper` meanwhile runs forks of its own job, and returns early if halted.
+   */
   block(handoff: Handoff, helper: Invocation | undefined): void
   /** The same without blocking the thread. Returns the function that gives up waiting. */
   whenDone(handoff: Handoff, helper: Invocation | undefined, listener: () => void): () => void

@@ -1,4 +1,7 @@
-/** How a task's function ended, with no need of Effect. An `Exit` is an `Outcome` as it stands, and a `Cause` a `Failure`. */
+/**
+ * How a task's function ended, with no need of Effect. An `Exit` is an `Outcome` as it stands, and a `Cause` a
+ * `Failure`.
+ */
 
 export type Reason =
   | { readonly _tag: "Fail"; readonly error: unknown }

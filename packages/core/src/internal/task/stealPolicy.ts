@@ -38,8 +38,8 @@ export class StealBudget {
 const MIN_STREAK = 16
 
 /**
- * A loop that makes many short forks, with many threads idle, would offerFork each as it is made and do little else. Once that
- * shows, it keeps its forks for a moment or until it joins, so that they can go in batches.
+ * A loop that makes many short forks, with many threads idle, would offerFork each as it is made and do little else.
+ * Once that shows, it keeps its forks for a moment or until it joins, so that they can go in batches.
  */
 export class ForkBatcher {
   private offers: number = 0
@@ -69,10 +69,15 @@ export class ForkBatcher {
   }
 }
 
-/** How many of one call's private forks go to a thief at once. One at a time, it would wait for each of the owner's leaves. */
+/**
+ * How many of one call's private forks go to a thief at once. One at a time, it would wait for each of the owner's
+ * leaves.
+ */
 export const batchSize = (siblings: number): number => Math.max(1, siblings >> 1)
 
-/** The first worker slot after the owner's that wants a fork, or -1. Starting there spreads the owners over the thieves. */
+/**
+ * The first worker slot after the owner's that wants a fork, or -1. Starting there spreads the owners over the thieves.
+ */
 export const chooseThief = (owner: number, workerSlots: number, wants: (workerSlot: WorkerSlot) => boolean): number => {
   for (let step = 1; step < workerSlots; step++) {
     const workerSlot = (owner + step) % workerSlots

@@ -31,7 +31,10 @@ export const END = 12
 export const DATE = 13
 export const MAP = 14
 export const SET = 15
-/** A buffer, or a view with a buffer of its own: its length in bytes, its type, then the bytes from the next multiple of 8. */
+/**
+ * A buffer, or a view with a buffer of its own: its length in bytes, its type, then the bytes from the next multiple of
+ * 8.
+ */
 export const BYTES = 16
 /** An object that occurred before in this value, by the order of first occurrence. */
 export const AGAIN = 17
@@ -40,7 +43,9 @@ export const ATTACHED = 18
 export const ATTACHED_OBJECT = 19
 /** An array of numbers only: its length, then each as a double from the next multiple of 8. */
 export const NUMBERS = 20
-/** An array of strings only: its length, then groups. A group is a count, its strings' lengths, and their text in one. */
+/**
+ * An array of strings only: its length, then groups. A group is a count, its strings' lengths, and their text in one.
+ */
 export const TEXTS = 21
 /** An object with no prototype, laid out as `OBJECT` is. */
 export const BARE_OBJECT = 22
@@ -48,7 +53,9 @@ export const BARE_OBJECT = 22
 export const SPARSE_ARRAY = 23
 /** Its type, how many of its keys are not enumerable, then a list of keys and values with those first. */
 export const ERROR = 24
-/** A view of a buffer that is attached or has other views: its type, its offset, its length in bytes, then the buffer. */
+/**
+ * A view of a buffer that is attached or has other views: its type, its offset, its length in bytes, then the buffer.
+ */
 export const VIEW = 25
 /** The name of an `Extension`, then the list of its parts. */
 export const EXTENSION = 26

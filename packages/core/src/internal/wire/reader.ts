@@ -13,7 +13,9 @@ const corrupt = (what: string): Error => new RangeError(`Corrupt packet: ${what}
 export const defineField = (object: object, key: string, value: unknown, enumerable: boolean = true): void =>
   void Object.defineProperty(object, key, { value, enumerable, writable: true, configurable: true })
 
-/** Reads back the values that a Writer wrote. Bytes that no Writer wrote give an error, in time linear in their size. */
+/**
+ * Reads back the values that a Writer wrote. Bytes that no Writer wrote give an error, in time linear in their size.
+ */
 export class Reader {
   private bytes: TextBytes
   private view: DataView

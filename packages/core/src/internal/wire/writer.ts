@@ -7,7 +7,9 @@ import * as U from "./unsendable.ts"
 
 /** The value came out of a schema that rebuilt or described every part of it. */
 export const DESCRIBED = 0
-/** Any value that arrives with all its fields and methods. An instance that has only fields arrives as a plain object. */
+/**
+ * Any value that arrives with all its fields and methods. An instance that has only fields arrives as a plain object.
+ */
 export const CLONED = 1
 /** The same, but such an instance is refused too. */
 export const UNCHANGED = 2

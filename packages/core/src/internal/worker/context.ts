@@ -17,7 +17,9 @@ import { type StealHost, StealScheduler } from "./stealScheduler.ts"
 import { StealSlots } from "./stealSlots.ts"
 import { Thief } from "./thief.ts"
 
-/** One thread's parts, and what it is working on: the invocations of one job, whether it claimed that or helps with it. */
+/**
+ * One thread's parts, and what it is working on: the invocations of one job, whether it claimed that or helps with it.
+ */
 export class WorkerContext implements WorkerEnv, StealHost {
   readonly guest: Guest
   readonly block: ControlBlock

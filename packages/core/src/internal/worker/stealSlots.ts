@@ -12,7 +12,10 @@ interface ForkMessage {
   readonly packet: Packet
 }
 
-/** A worker's own steal slots, and how a value gets into and out of any steal slot: in place if it is small, or else by message. */
+/**
+ * A worker's own steal slots, and how a value gets into and out of any steal slot: in place if it is small, or else by
+ * message.
+ */
 export class StealSlots {
   private readonly free: Array<ForkId>
   private readonly messages: Map<number, Packet> = new Map()

@@ -1,6 +1,7 @@
 /**
- * Effect Cluster resends a call for ever when its runner cannot be reached, so a task that kills runners would kill them
- * all. This hands such a failure back to the caller, with whether the call can have run, so that it can count its tries.
+ * Effect Cluster resends a call for ever when its runner cannot be reached, so a task that kills runners would kill
+ * them all. This hands such a failure back to the caller, with whether the call can have run, so that it can count its
+ * tries.
  */
 import * as Runners from "effect/cluster/Runners"
 import * as Context from "effect/Context"

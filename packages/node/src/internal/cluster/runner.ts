@@ -20,7 +20,9 @@ import { forgetDeadRunners, joining, membershipLayer } from "./membership.ts"
 import { resolveShared, type SharedOptions } from "./options.ts"
 import * as Protocol from "./protocol.ts"
 
-/** A runner's address, and the options of its local pool. `queue` defaults to 0, so that a busy runner holds nothing up. */
+/**
+ * A runner's address, and the options of its local pool. `queue` defaults to 0, so that a busy runner holds nothing up.
+ */
 export interface RunnerOptions extends SharedOptions, Omit<NodeWorkerPool.Options, "size" | "queue" | "whenFull"> {
   /** The number of workers. Default: the number of processors. */
   readonly size?: number | undefined

@@ -20,7 +20,10 @@ export const awaitHandoff = (
   (handoff.runInJoiner?.() as Effect.Effect<void> | undefined) ??
   Effect.callback((resume) => Effect.sync(scheduler.whenDone(handoff, helper, () => resume(Effect.void))))
 
-/** As an Effect it first gives itself, so that `yield* cx.fork(x)` and `cx.fork(x)` mean the same. Each later run forks anew. */
+/**
+ * As an Effect it first gives itself, so that `yield* cx.fork(x)` and `cx.fork(x)` mean the same. Each later run forks
+ * anew.
+ */
 export class Fork extends Effectable.Class<unknown> {
   joined: boolean = false
   /** Set if it has been given to another thread. */

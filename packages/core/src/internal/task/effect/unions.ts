@@ -54,8 +54,8 @@ export const isAmbiguous = (ast: AST): boolean => {
 type Choice = Array<readonly [member: number, encoded: unknown]>
 
 /**
- * What has been worked out while one value is encoded. Each member of a recursive union encodes the same children again,
- * which would otherwise take exponential time.
+ * What has been worked out while one value is encoded. Each member of a recursive union encodes the same children
+ * again, which would otherwise take exponential time.
  */
 class Memo {
   readonly choices: Map<AST, Map<unknown, Result.Result<Choice, SchemaIssue.Issue>>> = new Map()
