@@ -5,6 +5,7 @@ export { BadOption, callable, oneOf, onlyKeys, whole } from "./internal/base/opt
 export type * from "./internal/base/platform.ts"
 export { CurrentTask, type RunningTask } from "./internal/context/currentTask.ts"
 export { millis } from "./internal/context/duration.ts"
+export { combineSupervisors, Supervisor } from "./internal/effect/fiber.ts"
 export { makePool } from "./internal/host/make.ts"
 export { type Configured, toConfig } from "./internal/lifecycle/configured.ts"
 export { isFake, nextTurn, steadily, unfakeableTimer } from "./internal/lifecycle/eventLoop.ts"

@@ -8,7 +8,7 @@ const root = join(import.meta.dirname, "../src")
 const layers = {
   base: [],
   effect: [],
-  wire: ["base"],
+  wire: ["base", "effect"],
   shm: ["wire"],
   context: ["base", "effect"],
   task: ["shm", "context"],
@@ -48,6 +48,8 @@ const rules = {
     effectFree.test(file) && !effectFree.test(target) && !(isType && target === "Errors.ts"),
   "only shm knows where a shared word is, or how to reach one": ({ file, target }) =>
     folderOf(file) !== "shm" && /shm\/(atomics|layout)\.ts$/.test(target),
+  "what Effect marks as unstable is imported in one folder": ({ file, target }) =>
+    folderOf(file) !== "effect" && /^effect\/([a-z]+\/|Supervisor|Graph|Rational|SemVer)/.test(target),
   "nothing imports a barrel": ({ target }) => /^(effect|effect\/[a-z]+|index\.ts)$/.test(target)
 }
 
@@ -69,8 +71,9 @@ describe("the layers of core", () => {
     const text = `import type { Call } from "../host/call.ts"
 import { make } from "../../Task.ts"
 import { load } from "../shm/atomics.ts"
-import { Effect } from "effect"`
+import { Effect } from "effect"
+import { combine } from "effect/Supervisor"`
     const found = Object.values(rules).map((rule) => breaches(rule, [["internal/worker/loop.ts", text]]).length)
-    expect(found).toEqual([1, 1, 3, 1, 1])
+    expect(found).toEqual([1, 1, 4, 1, 1, 1])
   })
 })

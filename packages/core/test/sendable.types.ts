@@ -1,19 +1,7 @@
 /** What may be a payload or a result without a schema. */
 import { ForkJoin, Parallel, Task } from "@heddle/core"
-import type {
-  Cause,
-  Chunk,
-  DateTime,
-  Duration,
-  Exit,
-  HashMap,
-  MutableRef,
-  Option,
-  Redacted,
-  Result,
-  Trie
-} from "effect"
-import { Effect, Schema, Stream } from "effect"
+import type { Cause, Chunk, DateTime, Duration, Exit, HashMap, MutableRef, Option, Redacted, Trie } from "effect"
+import { Effect, Result, Schema, Stream } from "effect"
 import type { KeyObject } from "node:crypto"
 
 type Json = null | boolean | number | string | Array<Json> | { [key: string]: Json }
@@ -25,6 +13,7 @@ declare const brand: unique symbol
 class Fields {
   x = 1
 }
+class Missing extends Schema.TaggedError<Missing>()("Missing", {}) {}
 class Money extends Schema.Class<Money>("Money")({ cents: Schema.Int }) {
   double(): number {
     return this.cents * 2
@@ -38,6 +27,7 @@ interface Everything {
   readonly builtIn: [Date, RegExp, URL, Buffer, Float64Array, DataView, ArrayBuffer, Error, Map<string, Set<Date>>]
   readonly platform: [Blob, CryptoKey, KeyObject, WebAssembly.Module]
   readonly fields: Fields
+  readonly hints: { readonly optional?: number; readonly list: Array<[string, number?]> }
   readonly sums: [Option.Option<Date>, Result.Result<1, "a">, Exit.Exit<1, Cause.TimeoutError>, Cause.Cause<string>]
   readonly effect: [Duration.Duration, DateTime.Zoned, Redacted.Redacted<string>, MutableRef.MutableRef<1>]
   readonly collections: [Chunk.Chunk<1>, HashMap.HashMap<string, Option.Option<1>>, Trie.Trie<1>]
@@ -83,3 +73,7 @@ Parallel.task({
       .map((i) => () => i)
       .toArray()
 })
+// @ts-expect-error
+Task.make({ run: (payload: { key: symbol }) => payload.key.description })
+// @ts-expect-error
+Task.make({ run: () => Result.fail(new Missing()) })

@@ -3,14 +3,48 @@
  */
 import type { InvalidConfig, StartFailed, TaskSet, WorkerPool } from "@heddle/core"
 import { makeHandle } from "@heddle/core/Remote"
+import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { type ClientOptions, makeClient } from "./internal/cluster/client.ts"
-import { makeRunner, type RunnerOptions } from "./internal/cluster/runner.ts"
+import type * as Redacted from "effect/Redacted"
+import { makeClient } from "./internal/cluster/client.ts"
+import { makeRunner } from "./internal/cluster/runner.ts"
+import type * as NodeWorkerPool from "./NodeWorkerPool.ts"
 
-export type { ClientOptions } from "./internal/cluster/client.ts"
-export type { Storage } from "./internal/cluster/options.ts"
-export type { RunnerOptions } from "./internal/cluster/runner.ts"
+/** Where runners and clients find each other. No task or result is stored there. */
+export type Storage = { readonly sqlite: string } | { readonly postgres: string | Redacted.Redacted<string> }
+
+/** The options that runners and clients share. They must agree. */
+export interface SharedOptions {
+  /** Default: the SQLite file `heddle-cluster.db` in the working directory, which serves one host. */
+  readonly storage?: Storage | undefined
+  /** Signs each call. At least 16 characters; required of a runner that listens beyond the loopback interface. */
+  readonly secret?: string | Redacted.Redacted<string> | undefined
+}
+
+/** A client's options. Its size is the room that the runners have; calls beyond that wait in its queue. */
+export interface ClientOptions
+  extends SharedOptions, Pick<WorkerPool.Options, "queue" | "whenFull" | "shutdown" | "allowShortLived"> {
+  /** How long a call waits while no runner answers. Default 10 seconds. */
+  readonly unavailableAfter?: Duration.Input | undefined
+  /** How many runners may die under one call before it fails. Default 3. */
+  readonly tries?: number | undefined
+}
+
+/**
+ * A runner's address, and the options of its local pool. `queue` defaults to 0, so that a busy runner holds nothing up.
+ */
+export interface RunnerOptions extends SharedOptions, Omit<NodeWorkerPool.Options, "size" | "queue" | "whenFull"> {
+  /** The number of workers. Default: the number of processors. */
+  readonly size?: number | undefined
+  readonly queue?: number | undefined
+  /** The address at which other machines reach this runner. Default `127.0.0.1`. */
+  readonly host?: string | undefined
+  /** The address to listen on, if it is not `host`: `0.0.0.0` in a container, say. */
+  readonly listenHost?: string | undefined
+  /** Default: any free port. */
+  readonly port?: number | undefined
+}
 
 /** Serves a pool's tasks to the cluster from a local worker pool. Closing it finishes the calls that it has. */
 export const layerRunner = <Self, T extends TaskSet.Tasks>(

@@ -9,11 +9,17 @@ import { isInsideWorker } from "./internal/bootstrap.ts"
 import { refuseOutrankedLimit } from "./internal/heapLimit.ts"
 import { makeHost } from "./internal/host.ts"
 import { isAncestor, isEntry, lineageFor, toUrl } from "./internal/loading.ts"
-import type { SpawnSettings } from "./internal/spawn.ts"
 import { importableAs } from "./internal/vitest.ts"
 
 /** The options of any worker pool, and those that are Node's. */
-export interface Options extends WorkerPool.Options, SpawnSettings {
+export interface Options extends WorkerPool.Options {
+  /** Added to the environment that workers inherit; `undefined` removes a variable. */
+  readonly env?: Readonly<Record<string, string | undefined>> | undefined
+  /** Node options for the workers, in place of those of this process. */
+  readonly execArgv?: ReadonlyArray<string> | undefined
+  /** The heap limit of each worker, in megabytes. */
+  readonly maxHeapMb?: number | undefined
+
   /** `"process"` survives a segfault or an abort, at the cost of shared memory and stealing. Default `"thread"`. */
   readonly isolation?: "thread" | "process" | undefined
 }

@@ -30,6 +30,8 @@ describe("a value with a schema", () => {
     expect(() => send(Schema.Option(Schema.Int), 1)).toThrow("Option")
     expect(() => send(Schema.Union([Schema.URL, Schema.String]), 1)).toThrow("Expected")
     expect(() => send(cases.widerMember[0], { id: "1" })).toThrow("id")
+    const rebuilt = Schema.Union([Schema.Struct({ url: Schema.URL }), Schema.Struct({ n: Schema.Int })])
+    expect(() => send(rebuilt, { url: new URL("a:b"), n: 1 })).toThrow("none declares all its keys")
     expect(() => send(cases.checkedUnion[0], "")).toThrow("Expected")
   })
 

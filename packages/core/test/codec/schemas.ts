@@ -26,6 +26,8 @@ class Folder extends S.Class("Folder")({ size: S.Option(S.BigInt), folders: S.Ar
 const Order = S.Struct({ id: S.Int })
 const Discounted = S.Struct({ id: S.Int, discount: S.Duration })
 const Noted = S.Struct({ id: S.Int, note: S.String })
+const Either = S.Union([Order, Noted])
+const noted = { id: 1, note: "a" }
 const Link = S.Union([
   S.Struct({ next: S.NullOr(S.suspend(() => Link)) }),
   S.Struct({ next: S.NullOr(S.suspend(() => Link)), label: S.String })
@@ -112,7 +114,25 @@ export const cases = {
   unionOfLookalikes: [S.Union([Metres, Feet]), new Metres({ value: 1 }), new Feet({ value: 1 })],
   unionInOption: [S.Option(S.Union([S.String, S.URL])), Option.some(url), Option.some(url.href)],
   widerMember: [S.Union([Order, Discounted, S.Null]), { id: 1 }, { id: 1, discount: second }, null],
-  twoMembersAtOnce: [S.Union([Noted, Discounted]), { id: 1, note: "a", discount: second }],
+  twoMembersAtOnce: [S.Union([Noted, S.Struct({ id: S.Int, rank: S.Int })]), { id: 1, note: "a", rank: 2 }],
+  widerInContainers: [
+    S.Tuple([
+      S.Option(Either),
+      S.Chunk(Either),
+      S.Result(Either, S.String),
+      S.OptionFromNullOr(Either),
+      S.fromJsonString(Either),
+      S.Option(S.Union([Order, Discounted]))
+    ]),
+    [
+      Option.some(noted),
+      Chunk.make(noted),
+      Result.succeed(noted),
+      Option.some(noted),
+      noted,
+      Option.some({ id: 1, discount: second })
+    ]
+  ],
   widerInside: [
     S.Struct({
       list: S.Union([S.Array(Order), S.Array(Noted)]),

@@ -3,7 +3,7 @@ import type { Runtime } from "@heddle/core/Platform"
 /** What the host and a worker both need. Workers are sent it as source text, under the rules of `bootstrap.ts`. */
 export function makeRuntime(): Runtime {
   const { performance } = process.getBuiltinModule("node:perf_hooks")
-  const { inspect } = process.getBuiltinModule("node:util")
+  const { inspect, isDeepStrictEqual } = process.getBuiltinModule("node:util")
   // The fake timers of Vitest, Jest and Sinon keep the real function on their clock.
   const hrtime = (process.hrtime as { clock?: Record<string, NodeJS.HRTime> }).clock?.["_hrtime"] ?? process.hrtime
   const origin = Number(hrtime.bigint()) / 1e6 - performance.now()
@@ -16,6 +16,8 @@ export function makeRuntime(): Runtime {
     },
     // Nothing else in Node lists an array's names without its indexes. With the items left out, only they have a colon.
     hasNamedValues(array) {
+      if (ArrayBuffer.isView(array) && array.byteLength < 1 << 15)
+        return !isDeepStrictEqual(array, (array as Uint8Array).subarray())
       return inspect(array, { maxArrayLength: 0, depth: 0, customInspect: false, showHidden: false }).includes(":")
     },
     defer(task) {

@@ -1,8 +1,7 @@
-import { CurrentTask, type RunningTask } from "@heddle/core/Platform"
+import { combineSupervisors, CurrentTask, type RunningTask, Supervisor } from "@heddle/core/Platform"
 import * as Context from "effect/Context"
 import type * as Fiber from "effect/Fiber"
 import * as Scheduler from "effect/Scheduler"
-import * as Supervisor from "effect/Supervisor"
 import { performance } from "node:perf_hooks"
 
 type AnyFiber = Fiber.Fiber<unknown, unknown>
@@ -20,7 +19,7 @@ export interface LongestRunner {
  * Times the stretches for which executors' tasks run without suspending. As their Scheduler it sees a fiber begin to
  * run, and as their Supervisor it sees one stop.
  */
-export class Slices implements Scheduler.Scheduler, Supervisor.Supervisor {
+export class Slices implements Scheduler.Scheduler, Supervisor {
   readonly executionMode = "async" as const
   private readonly scheduler: Scheduler.Scheduler = new Scheduler.MixedScheduler()
   private fiber: AnyFiber | undefined = undefined
@@ -30,8 +29,8 @@ export class Slices implements Scheduler.Scheduler, Supervisor.Supervisor {
 
   /** Adds the watching to a task's services. A Scheduler that the application chose is left in place. */
   readonly watch = (context: Context.Context<never>): Context.Context<never> => {
-    const outer = Context.get(context, Supervisor.Supervisor)
-    const supervised = Context.add(context, Supervisor.Supervisor, outer ? Supervisor.combine(outer, this) : this)
+    const outer = Context.get(context, Supervisor)
+    const supervised = Context.add(context, Supervisor, outer ? combineSupervisors(outer, this) : this)
     return Context.getOrUndefined(context, Scheduler.Scheduler)
       ? supervised
       : Context.add(supervised, Scheduler.Scheduler, this)

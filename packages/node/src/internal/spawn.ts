@@ -1,14 +1,8 @@
 import type { Loss } from "@heddle/core/Platform"
+import type { Options } from "../NodeWorkerPool.ts"
 
 /** What threads and processes are both started with. */
-export interface SpawnSettings {
-  /** Added to the environment that workers inherit; `undefined` removes a variable. */
-  readonly env?: Readonly<Record<string, string | undefined>> | undefined
-  /** Node options for the workers, in place of those of this process. */
-  readonly execArgv?: ReadonlyArray<string> | undefined
-  /** The heap limit of each worker, in megabytes. */
-  readonly maxHeapMb?: number | undefined
-}
+export type SpawnSettings = Pick<Options, "env" | "execArgv" | "maxHeapMb">
 
 export const environmentWith = (env: SpawnSettings["env"]): NodeJS.ProcessEnv =>
   Object.fromEntries(Object.entries({ ...process.env, ...env }).filter(([, value]) => value !== undefined))

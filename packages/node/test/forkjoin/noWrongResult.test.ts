@@ -29,6 +29,12 @@ for (const [name, pool] of Object.entries(pools)) {
       expect(yield* run.scoreInPipeline({ rows, end: "toArray" })).toEqual(scored)
     })
 
+    test("so do writes to an error, and those of an owner to what it has forked", function* ({ run }) {
+      const errors = yield* run.rename({ errors: rows.map(() => new Error("old")) })
+      expect(new Set(errors.map(({ message }) => message))).toEqual(new Set(["renamed"]))
+      expect(yield* run.reuse()).toEqual([3, 3, 3, 3])
+    })
+
     test("and are a defect if it is not", function* ({ run }) {
       for (const call of [run.scoreRows({ rows }), run.scoreInPipeline({ rows, end: "count" })]) {
         expect((yield* defectOf(call)).message).toMatch(/not in shared memory/)

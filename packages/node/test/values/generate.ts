@@ -113,6 +113,8 @@ const unfit = [
       })(),
     "an instance of Cache"
   ],
+  [() => Object.assign(new Float32Array(4), { shape: [2, 2] }), "the property shape"],
+  [() => Object.assign(Buffer.alloc(40_000), { kind: 1 }), "the property kind"],
   [() => new WeakMap(), "an instance of WeakMap"],
   [() => Effect.sync(() => 1), "an Effect"],
   [() => ({ [Symbol("key")]: 1 }), "the property Symbol(key)"]

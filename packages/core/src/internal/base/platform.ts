@@ -11,8 +11,8 @@ export interface Runtime {
   /** Monotonic milliseconds that mean the same in every thread and process of the machine. */
   readonly now: () => number
   readonly bytes: (buffer: ArrayBufferLike) => TextBytes
-  /** Whether an array may have properties beside its items, in a time that does not depend on its length. */
-  readonly hasNamedValues: (array: ReadonlyArray<unknown>) => boolean
+  /** Whether an array may have properties beside its items, without listing those. */
+  readonly hasNamedValues: (array: ReadonlyArray<unknown> | ArrayBufferView) => boolean
   /** Runs `task` after the event loop has had a turn. */
   readonly defer: (task: () => void) => void
 }

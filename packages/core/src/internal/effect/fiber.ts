@@ -1,8 +1,11 @@
-/** The fields of Effect's fibers that Heddle uses and Effect does not export. Tests pin each. */
+/** The fields of Effect's fibers that Heddle uses and Effect does not export. `check.ts` tries each. */
+import * as Context from "effect/Context"
 import type * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
 import type * as LogLevel from "effect/LogLevel"
 import type * as Tracer from "effect/Tracer"
+
+export { combine as combineSupervisors, Supervisor } from "effect/Supervisor"
 
 export type AnyFiber = Fiber.Fiber<unknown, unknown>
 
@@ -61,3 +64,13 @@ export const supervisorOf = (fiber: AnyFiber): unknown => (fiber as unknown as I
 export const spanOf = (fiber: AnyFiber): Tracer.AnySpan | undefined => fiber.cache.span
 
 export const logLevelOf = (fiber: AnyFiber): LogLevel.LogLevel => fiber.cache.minimumLogLevel
+
+/** Whether a new fiber gets its `interruptible` by assignment, as `observeInterruptibility` needs. */
+export const canObserveInterruptibility = (sample: AnyFiber): boolean => {
+  const Real = sample.constructor as new (context: Context.Context<never>) => AnyFiber
+  let assigned = false
+  class Probe extends Real {}
+  Object.defineProperty(Probe.prototype, "interruptible", { set: () => void (assigned = true) })
+  void new Probe(Context.empty())
+  return assigned
+}

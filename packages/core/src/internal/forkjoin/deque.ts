@@ -1,6 +1,7 @@
 import { isRaised, raise } from "../shm/safepoint.ts"
 import type { ForkScheduler, ForkSource, Handoff, PendingFork } from "../task/forkScheduler.ts"
 import { halt, type Invocation } from "../task/invocation.ts"
+import { watch } from "../task/lostWrites.ts"
 import {
   defect,
   failed,
@@ -11,6 +12,7 @@ import {
   thrownBy,
   typedFailure
 } from "../task/outcome.ts"
+import type { Snapshot } from "../task/snapshot.ts"
 import { batchSize } from "../task/stealPolicy.ts"
 import { isStackOverflow } from "../wire/unsendable.ts"
 import { type Compute, type Frames, makeFrames, type Stack } from "./frames.ts"
@@ -32,6 +34,8 @@ interface Placement {
   readonly handoff: Handoff
   readonly first: number
   readonly count: number
+  /** Their payloads as they were handed off. */
+  readonly snapshots?: ReadonlyArray<Snapshot | undefined> | undefined
 }
 
 /** The forks of one task on one thread, oldest at the bottom. Stolen forks that it runs while joining go on top. */
@@ -107,7 +111,8 @@ export class Deque implements ForkSource, Stack {
       isPart: packing.isPart || count > 1,
       pack: () => (count === 1 ? pack(payloads[at]) : payloads.slice(at, at + count).map(pack)),
       handOff: (handoff) => {
-        const placement = { handoff, first: at, count }
+        const snapshots = packing.isPart ? undefined : payloads.slice(at, at + count).map(watch)
+        const placement = { handoff, first: at, count, snapshots }
         for (let i = 0; i < count; i++) this.mark(at + i, placement)
       }
     }
@@ -190,6 +195,9 @@ export class Deque implements ForkSource, Stack {
     if (handoff.outcome === undefined) this.scheduler.block(handoff, this.invocation)
     this.haltIfTold()
     const outcome = handoff.outcome!
+    // A fork that stays sees what its owner writes to its payload before the join, and so must one that was stolen.
+    const snapshot = outcome === "returned" ? undefined : placement.snapshots?.[at - first]
+    if (snapshot?.holdsSharedMemory === false && snapshot.changed().length > 0) return "returned"
     if (count === 1) return outcome
     if (outcome !== "returned")
       return outcome._tag === "Success" ? succeeded((outcome.value as Array<unknown>)[at - first]) : outcome

@@ -1,6 +1,7 @@
 /** A pool's stats as Effect Metrics. They are read when scraped, so a task pays nothing for them. */
 import * as Metric from "effect/Metric"
 import type { WorkerStats } from "../../Stats.ts"
+import { registerReadOnly } from "../effect/metric.ts"
 import type { PoolCore } from "./poolCore.ts"
 
 type Series = readonly [
@@ -71,19 +72,15 @@ export const exposeMetrics = (core: PoolCore, pool: string): (() => void) => {
     expected = index + 1
     return scrape ?? (core.stats() as WorkerStats)
   }
-  const registrations = all.map(([name, description, read, labels], index) => {
+  const removals = all.map(([name, description, read, labels], index) => {
     const options = { description, attributes: { pool, ...labels } }
     const value = (): number => read(statsFor(index))
-    const readOnly = { update: (): void => {}, modify: (): void => {} }
     return name.endsWith("_total")
-      ? Metric.registerUnsafe(Metric.counter(`heddle_${name}`, { ...options, incremental: true }), core.context, {
-          ...readOnly,
-          get: () => ({ count: value(), incremental: true })
-        })
-      : Metric.registerUnsafe(Metric.gauge(`heddle_${name}`, options), core.context, {
-          ...readOnly,
-          get: () => ({ value: value() })
-        })
+      ? registerReadOnly(Metric.counter(`heddle_${name}`, { ...options, incremental: true }), core.context, () => ({
+          count: value(),
+          incremental: true
+        }))
+      : registerReadOnly(Metric.gauge(`heddle_${name}`, options), core.context, () => ({ value: value() }))
   })
-  return () => registrations.forEach((registration) => registration.remove())
+  return () => removals.forEach((remove) => remove())
 }

@@ -6,8 +6,11 @@ import type * as Scope from "effect/Scope"
 import { InvalidConfig } from "../../Errors.ts"
 import type { Controls } from "../../Executor.ts"
 import type { Report } from "../../Stats.ts"
+import { BadOption } from "../base/options.ts"
 import { CurrentTask } from "../context/currentTask.ts"
 import { timeLimit } from "../context/duration.ts"
+import { HTTP_REQUEST_KEY } from "../effect/brands.ts"
+import { changedInternals } from "../effect/check.ts"
 import { steadily } from "./eventLoop.ts"
 import { sleepAtMost } from "./hostClock.ts"
 import { checked, orMisuse } from "./options.ts"
@@ -15,7 +18,7 @@ import type { PoolCore } from "./poolCore.ts"
 import { register } from "./registry.ts"
 
 /** By key, so that the HTTP modules are not loaded. */
-const HttpServerRequest = Context.Service<unknown>("effect/http/HttpServerRequest")
+const HttpServerRequest = Context.Service<unknown>(HTTP_REQUEST_KEY)
 
 const refuseShortLived = (name: string, allowed: boolean | undefined): Effect.Effect<void, InvalidConfig> =>
   Effect.withFiber((fiber) => {
@@ -93,6 +96,18 @@ const own = (core: PoolCore): Effect.Effect<Controls, never, Scope.Scope> =>
     } satisfies Controls
   }).pipe(Effect.uninterruptible)
 
+let effectIsChecked = false
+
+const checkEffect = (): void => {
+  const changed = effectIsChecked ? [] : changedInternals()
+  effectIsChecked = changed.length === 0
+  if (effectIsChecked) return
+  throw new BadOption(
+    "effect",
+    `is a version in which something that Heddle relies on has changed: ${changed.join("; ")}. Install effect@4.2`
+  )
+}
+
 /** How every kind of pool is built. `resolve` checks its options, and may throw a `BadOption`. */
 export const buildPool = <Resolved, Pool extends PoolCore, E = never>(
   name: string,
@@ -101,6 +116,7 @@ export const buildPool = <Resolved, Pool extends PoolCore, E = never>(
   create: (resolved: Resolved, context: Context.Context<never>) => Effect.Effect<Pool, E, Scope.Scope>
 ): Effect.Effect<{ readonly pool: Pool; readonly controls: Controls }, InvalidConfig | E, Scope.Scope> =>
   Effect.gen(function* () {
+    yield* checked(name, checkEffect)
     const resolved = yield* checked(name, resolve)
     yield* refuseShortLived(name, options.allowShortLived)
     const pool = yield* create(resolved, yield* Effect.context<never>())

@@ -60,6 +60,7 @@ const walk = (root: object, visitor: Visitor): void => {
     else if (type?.kind === "Set") list(object, () => [...(object as Set<unknown>)])
     else if (type?.kind === "Date") list(object, () => [(object as Date).getTime()])
     else if (type?.kind !== "extension") {
+      if (object instanceof Error) list(object, () => [object.name, object.message, object.cause])
       visitor.fields(object as Fields)
       follow(Object.values(object))
     } else if (type.extension.mutable) list(object, () => type.extension.toParts(object).flat())

@@ -29,7 +29,11 @@ class StandardBytes extends Uint8Array<ArrayBufferLike> implements TextBytes {
 export const standardRuntime = (isolated: boolean): WireRuntime => ({
   isolated,
   bytes: (buffer) => new StandardBytes(buffer),
-  hasNamedValues: (array) => Object.keys(array).length > array.length
+  hasNamedValues: (array) => {
+    const { length } = array as ArrayLike<unknown>
+    // The language can only list them along with every index.
+    return (Array.isArray(array) || length < 1 << 16) && Object.keys(array).length > length
+  }
 })
 
 export const pack = (

@@ -1,4 +1,5 @@
 /** Why a value cannot cross, and where in it the cause is. */
+import { EFFECT_KEY } from "../effect/brands.ts"
 
 const SHOWN_STEPS = 12
 
@@ -17,6 +18,7 @@ export class Unsendable extends TypeError {
 
   /** Adds the part of a value that was being written to the path. */
   within(step: string): this {
+    if (step === "") return this
     this.steps = [step, ...this.steps.slice(0, SHOWN_STEPS)]
     const path = this.steps.slice(0, SHOWN_STEPS).join("") + (this.steps.length > SHOWN_STEPS ? "…" : "")
     this.message = `${this.what} at ${path.replace(/^\./, "")} ${this.problem}`
@@ -32,7 +34,7 @@ export class Unsendable extends TypeError {
 }
 
 export const isStackOverflow = (thrown: unknown): boolean =>
-  thrown instanceof RangeError && thrown.message.includes("call stack")
+  thrown instanceof Error && (thrown.message.includes("call stack size") || thrown.message.endsWith("Stack overflow"))
 
 export const tooDeepForStack = (): Unsendable =>
   new Unsendable("the value", "is nested too deeply for this thread's stack. Flatten it, or raise --stack-size")
@@ -45,7 +47,7 @@ export const stepOf = (key: unknown): string => {
 
 export const nameOf = (value: object): string => {
   const { constructor, _tag } = value as { readonly constructor?: { readonly name?: string }; readonly _tag?: unknown }
-  if ("~effect/Effect" in value && !(value instanceof Error)) return "an Effect"
+  if (EFFECT_KEY in value && !(value instanceof Error)) return "an Effect"
   const name = constructor?.name === "Object" && typeof _tag === "string" ? _tag : constructor?.name
   return name && name !== "Object" ? `an instance of ${name}` : "an object with a prototype of its own"
 }
@@ -56,7 +58,7 @@ export const notData = (value: unknown): Unsendable =>
 export const wouldLoseClass = (value: object): Unsendable =>
   new Unsendable(
     nameOf(value),
-    "would arrive as a plain object, without its methods. Send plain data, or declare a schema such as Schema.Class"
+    "would arrive as a plain object, without its methods. Send plain data, or use a schema that rebuilds it, such as Schema.Class"
   )
 
 export const wouldLoseKey = (key: string | symbol): Unsendable =>

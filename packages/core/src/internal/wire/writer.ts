@@ -193,6 +193,8 @@ export class Writer extends Sink {
   private header(value: object, type: Class): ReadonlyArray<unknown> | undefined {
     switch (type.kind) {
       case "binary":
+        if ("length" in value && this.runtime.hasNamedValues(value as B.TypedArray))
+          throw U.wouldLoseKey(Reflect.ownKeys(value).at(-1)!)
         return void this.binary(value as B.Binary, type.type)
       case "SharedArrayBuffer":
         if (this.runtime.isolated) throw U.boundToProcess("shared memory", "a copy")

@@ -1,33 +1,24 @@
-import type { InvalidConfig, StartFailed, TaskSet, WorkerPool } from "@heddle/core"
+import type { InvalidConfig, StartFailed, TaskSet } from "@heddle/core"
 import * as Platform from "@heddle/core/Platform"
 import * as Remote from "@heddle/core/Remote"
 import * as RunnerHealth from "effect/cluster/RunnerHealth"
 import * as RunnerStorage from "effect/cluster/RunnerStorage"
 import * as Sharding from "effect/cluster/Sharding"
 import * as Context from "effect/Context"
-import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
+import type { ClientOptions } from "../../ClusterWorkerPool.ts"
 import { inRealTime } from "../timers.ts"
 import { Caller } from "./caller.ts"
 import { checkTasks } from "./contract.ts"
 import { reportingRunners } from "./delivery.ts"
 import { joining, membershipLayer, REFRESH_MILLIS } from "./membership.ts"
-import { resolveShared, type SharedOptions } from "./options.ts"
+import { resolveShared } from "./options.ts"
 import { PoolEntity } from "./protocol.ts"
-
-/** A client's options. Its size is the room that the runners have; calls beyond that wait in its queue. */
-export interface ClientOptions
-  extends SharedOptions, Pick<WorkerPool.Options, "queue" | "whenFull" | "shutdown" | "allowShortLived"> {
-  /** How long a call waits while no runner answers. Default 10 seconds. */
-  readonly unavailableAfter?: Duration.Input | undefined
-  /** How many runners may die under one call before it fails. Default 3. */
-  readonly tries?: number | undefined
-}
 
 const optionNames: ReadonlyArray<keyof ClientOptions> = [
   "storage",

@@ -13,7 +13,8 @@ import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
 import * as SqlClient from "effect/sql/SqlClient"
 import { createHash } from "node:crypto"
-import { redacted, type Storage } from "./options.ts"
+import type { Storage } from "../../ClusterWorkerPool.ts"
+import { redacted } from "./options.ts"
 import { MAX_BYTES } from "./protocol.ts"
 
 type Config = Partial<ShardingConfig.ShardingConfig["Service"]>

@@ -1,17 +1,7 @@
 import { BadOption, onlyKeys } from "@heddle/core/Platform"
 import * as Redacted from "effect/Redacted"
+import type { SharedOptions, Storage } from "../../ClusterWorkerPool.ts"
 import type { Secret } from "./protocol.ts"
-
-/** Where runners and clients find each other. No task or result is stored there. */
-export type Storage = { readonly sqlite: string } | { readonly postgres: string | Redacted.Redacted<string> }
-
-/** The options that runners and clients share. They must agree. */
-export interface SharedOptions {
-  /** Default: the SQLite file `heddle-cluster.db` in the working directory, which serves one host. */
-  readonly storage?: Storage | undefined
-  /** Signs each call. At least 16 characters; required of a runner that listens beyond the loopback interface. */
-  readonly secret?: string | Redacted.Redacted<string> | undefined
-}
 
 const MIN_SECRET_LENGTH = 16
 

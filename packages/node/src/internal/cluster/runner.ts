@@ -12,28 +12,14 @@ import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import * as SocketServer from "effect/socket/SocketServer"
 import { BlockList, isIP } from "node:net"
+import type { RunnerOptions } from "../../ClusterWorkerPool.ts"
 import * as NodeWorkerPool from "../../NodeWorkerPool.ts"
 import { inRealTime } from "../timers.ts"
 import { checkTasks } from "./contract.ts"
 import { makeHandler } from "./handler.ts"
 import { forgetDeadRunners, joining, membershipLayer } from "./membership.ts"
-import { resolveShared, type SharedOptions } from "./options.ts"
+import { resolveShared } from "./options.ts"
 import * as Protocol from "./protocol.ts"
-
-/**
- * A runner's address, and the options of its local pool. `queue` defaults to 0, so that a busy runner holds nothing up.
- */
-export interface RunnerOptions extends SharedOptions, Omit<NodeWorkerPool.Options, "size" | "queue" | "whenFull"> {
-  /** The number of workers. Default: the number of processors. */
-  readonly size?: number | undefined
-  readonly queue?: number | undefined
-  /** The address at which other machines reach this runner. Default `127.0.0.1`. */
-  readonly host?: string | undefined
-  /** The address to listen on, if it is not `host`: `0.0.0.0` in a container, say. */
-  readonly listenHost?: string | undefined
-  /** Default: any free port. */
-  readonly port?: number | undefined
-}
 
 const loopback = new BlockList()
 loopback.addSubnet("127.0.0.0", 8)

@@ -2,7 +2,8 @@
 import * as Schema from "effect/Schema"
 import * as SchemaAST from "effect/SchemaAST"
 import * as SchemaGetter from "effect/SchemaGetter"
-import { choosing, isAmbiguous } from "./unions.ts"
+import { changed, mapChildren, representationOf } from "../../effect/schema.ts"
+import { isWidened } from "./unions.ts"
 
 type AST = SchemaAST.AST
 type LinkOf = (typeParameters: ReadonlyArray<unknown>) => SchemaAST.Link | undefined
@@ -10,9 +11,6 @@ type LinkOf = (typeParameters: ReadonlyArray<unknown>) => SchemaAST.Link | undef
 const survivesCloning = new Set(
   ["Date", "Error", "ReadonlyMap", "ReadonlySet", "RegExp", "Uint8Array"].map((name) => `effect/schema/${name}`)
 )
-
-const changed = (ast: AST, changes: Partial<AST>): AST =>
-  Object.assign(Object.create(Object.getPrototypeOf(ast)), ast, changes)
 
 const withLastLink = (ast: AST, update: (to: AST) => AST): AST => {
   const last = ast.encoding!.at(-1)!
@@ -25,8 +23,8 @@ const withContext = (ast: AST, context: SchemaAST.Context | undefined): AST =>
 
 /** The link from a declared type that cloning would turn into a plain object (Option, Duration, URL) to plain data. */
 const linkToData = (ast: SchemaAST.Declaration): SchemaAST.Link | undefined => {
-  const { representation, toCodec, toCodecJson } = ast.annotations ?? {}
-  if (survivesCloning.has((representation as { id: string } | undefined)?.id ?? "")) return undefined
+  const { toCodec, toCodecJson } = ast.annotations ?? {}
+  if (survivesCloning.has(representationOf(ast) ?? "")) return undefined
   const link = (toCodec ?? toCodecJson) as LinkOf | undefined
   return link?.(ast.typeParameters.map((parameter) => Schema.make(SchemaAST.toEncoded(parameter))))
 }
@@ -56,11 +54,9 @@ const derive = (ast: AST): AST => {
   if (link !== undefined) {
     return withLastLink(changed(ast, { encoding: [link] }), (to) => withContext(toCloneable(to), ast.context))
   }
-  // `recur` maps the children of a node. Effect does not export it, so a test pins it.
-  const mapped = "recur" in ast ? (ast as { recur(f: (ast: AST) => AST): AST }).recur(toCloneable) : ast
-  if (isAmbiguous(ast)) {
-    const chosen = choosing(ast as SchemaAST.Union, (mapped as SchemaAST.Union).types)
-    return withContext(changed(chosen, { checks: ast.checks, context: ast.context }), ast.context)
+  const mapped = mapChildren(ast, toCloneable)
+  if (isWidened(mapped) && nodesOf(ast).some(needsTransforming)) {
+    return changed(mapped, { typeParameters: mapped.typeParameters.map(labelled) })
   }
   if (mapped._tag !== "Union" || !nodesOf(ast).some(needsTransforming)) return mapped
   return changed(mapped, { types: mapped.types.map(labelled) })
@@ -96,4 +92,4 @@ export const nodesOf = (root: AST): ReadonlyArray<AST> => {
 }
 
 export const needsTransforming = (node: AST): boolean =>
-  node.encoding !== undefined || isAmbiguous(node) || (node._tag === "Declaration" && linkToData(node) !== undefined)
+  node.encoding !== undefined || (node._tag === "Declaration" && linkToData(node) !== undefined)

@@ -1,15 +1,14 @@
 import * as Cause from "effect/Cause"
-import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import * as SchemaJITCompiler from "effect/schema/SchemaJITCompiler"
-import * as SchemaAST from "effect/SchemaAST"
-import * as Transferable from "effect/workers/Transferable"
+import type * as SchemaAST from "effect/SchemaAST"
+import { collectTransferables, compileParsers } from "../../effect/schema.ts"
 import { addExtensions } from "../../wire/extensions.ts"
 import { DESCRIBED } from "../../wire/writer.ts"
 import { Codec } from "../codec.ts"
 import { needsTransforming, nodesOf, toCloneable } from "./cloneable.ts"
 import { effectData } from "./effectData.ts"
+import { isAmbiguous, widen } from "./unions.ts"
 
 addExtensions(effectData)
 
@@ -31,9 +30,9 @@ export class SchemaCodec extends Codec {
     super()
     const nodes = nodesOf(declared.ast)
     this.transforms = nodes.some(needsTransforming)
-    const schema = this.transforms ? Schema.make<Schema.Codec<unknown, unknown>>(toCloneable(declared.ast)) : declared
-    SchemaJITCompiler.enable(schema.ast)
-    SchemaJITCompiler.enable(SchemaAST.flip(schema.ast))
+    const whole = nodes.some(isAmbiguous) ? widen(declared.ast) : declared.ast
+    const schema = Schema.make<Schema.Codec<unknown, unknown>>(this.transforms ? toCloneable(whole) : whole)
+    compileParsers(schema.ast)
     if (this.transforms) this.transform = Schema.encodeUnknownEffect(schema)
     else this.check = Schema.encodeUnknownSync(schema)
     // The sender has checked the value. Only a declared class could fail to arrive as what it was.
@@ -42,12 +41,12 @@ export class SchemaCodec extends Codec {
     if (!nodes.some(isOpenEnded)) this.fidelity = DESCRIBED
   }
 
-  override encode(value: unknown, movable?: Array<globalThis.Transferable>): unknown {
+  override encode(value: unknown, movable?: Array<Transferable>): unknown {
     if (this.transform === undefined) return this.check!(value)
-    const collector = Transferable.makeCollectorUnsafe()
-    const exit = Effect.runSyncExitWith(Context.make(Transferable.Collector, collector))(this.transform(value))
+    const collector = collectTransferables()
+    const exit = Effect.runSyncExitWith(collector.context)(this.transform(value))
     if (exit._tag === "Failure") throw Cause.squash(exit.cause)
-    movable?.push(...collector.readUnsafe())
+    movable?.push(...collector.read())
     return exit.value
   }
 

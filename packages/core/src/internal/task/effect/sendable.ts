@@ -41,31 +41,38 @@ type Collection =
   | ReadonlySet<unknown>
   | Branded<"Chunk" | "HashMap" | "HashSet" | "MutableHashMap" | "MutableHashSet" | "Trie" | "Graph">
 
+/** A record with a field for each thing that is in a `T`. In a union, one `unknown` among them would hide the rest. */
 type PartsOf<T> = T extends Collection & Iterable<infer Item>
-  ? Item
-  : T extends Option<infer A>
-    ? T extends { readonly value: unknown }
-      ? A
-      : never
-    : T extends Result<unknown, unknown>
-      ? T[keyof T & ("success" | "failure")]
-      : T extends Exit<unknown, unknown> | Cause<unknown> | Causes.Reason<unknown>
-        ? T[keyof T & ("value" | "cause" | "reasons" | "error")]
-        : T extends Redacted<infer A> | MutableRef<infer A>
-          ? A
-          : T[Exclude<keyof T, symbol>]
+  ? T extends readonly [unknown, ...Array<unknown>]
+    ? Omit<T, keyof Array<unknown>>
+    : { readonly item: Item }
+  : T extends
+        | Option<unknown>
+        | Result<unknown, unknown>
+        | Exit<unknown, unknown>
+        | Cause<unknown>
+        | Causes.Reason<unknown>
+    ? Pick<T, keyof T & ("value" | "success" | "failure" | "cause" | "reasons" | "error")>
+    : T extends Redacted<infer A> | MutableRef<infer A>
+      ? { readonly value: A }
+      : T
+
+type InAny<Parts, Depth extends string> = { [K in keyof Parts]-?: HoldsFunction<Parts[K], Depth> }[Exclude<
+  keyof Parts,
+  symbol
+>]
 
 /** `true` if `T` may hold a function, and so also if it is an instance with methods; otherwise `never`. */
 type HoldsFunction<T, Depth extends string = ""> = unknown extends T
   ? never
   : T extends Whole
     ? never
-    : T extends Function
+    : T extends Function | symbol
       ? true
       : Depth extends "........"
         ? never
         : T extends object
-          ? HoldsFunction<PartsOf<T>, `${Depth}.`>
+          ? InAny<PartsOf<T>, `${Depth}.`>
           : never
 
 /**
@@ -77,7 +84,7 @@ type Faulty<T> = [HoldsFunction<T>] extends [never] ? never : any
 type Sendable<T, What extends string> = NoInfer<{
   readonly [
     _ in Faulty<T>
-  ]: `The ${What} holds a function or an instance with methods. Use plain data, or declare a schema`
+  ]: `The ${What} holds a function, a symbol or an instance with methods. Use plain data, or declare a schema`
 }>
 
 /** Asks nothing more of a task's options, unless `P` cannot cross as it is. */

@@ -1,5 +1,5 @@
 /**
- * Effect encodes a value by the first member of a union that accepts it, and a struct drops the keys that it does not
+ * Effect parses a value by the first member of a union that accepts it, and a struct drops the keys that it does not
  * declare. Where several members could accept a value, it has to cross by the one that keeps the most of it.
  */
 import * as Context from "effect/Context"
@@ -7,11 +7,12 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import * as SchemaAST from "effect/SchemaAST"
-import * as SchemaGetter from "effect/SchemaGetter"
 import * as SchemaIssue from "effect/SchemaIssue"
 import * as SchemaParser from "effect/SchemaParser"
+import { changed, mapChildren, representationOf } from "../../effect/schema.ts"
 
 type AST = SchemaAST.AST
+type Parsed = Effect.Effect<unknown, SchemaIssue.Issue>
 
 const isClass = (ast: AST): boolean => ast._tag === "Declaration" && ast.encoding?.[0].to._tag === "Objects"
 
@@ -34,7 +35,7 @@ const familyOf = (ast: AST): unknown => {
   if (ast._tag === "Objects" || isClass(ast)) return "Objects"
   if (ast._tag === "Arrays") return "Arrays"
   if (ast._tag !== "Declaration" || ast.typeParameters.length === 0) return undefined
-  return (ast.annotations?.representation as { readonly id?: string } | undefined)?.id ?? "Declaration"
+  return representationOf(ast) ?? "Declaration"
 }
 
 const mayOverlap = (a: AST, b: AST): boolean => {
@@ -44,89 +45,105 @@ const mayOverlap = (a: AST, b: AST): boolean => {
   return [...literalsOf(a)].every(([key, tag]) => !tags.has(key) || tags.get(key) === tag)
 }
 
-export const isAmbiguous = (ast: AST): boolean => {
+export const isAmbiguous = (ast: AST): ast is SchemaAST.Union => {
   if (ast._tag !== "Union" || ast.options?.mode === "oneOf") return false
   const members = leavesOf(ast)
   return members.some((a, i) => members.slice(i + 1).some((b) => mayOverlap(a, b)))
 }
 
-/** A member's index and what it made of the value, and then the same for any whose keys that one lacks. */
-type Choice = Array<readonly [member: number, encoded: unknown]>
-
 /**
- * What has been worked out while one value is encoded. Each member of a recursive union encodes the same children
- * again, which would otherwise take exponential time.
+ * What has been worked out while one value is parsed. Each member of a recursive union parses the same children again,
+ * which would otherwise take exponential time.
  */
 class Memo {
-  readonly choices: Map<AST, Map<unknown, Result.Result<Choice, SchemaIssue.Issue>>> = new Map()
-  readonly weights: Map<object, number> = new Map()
+  readonly results: Map<object, Map<unknown, Parsed>> = new Map()
+  private readonly weights: Map<object, number> = new Map()
+
+  /** About how many keys there are in it. */
+  weigh(value: unknown): number {
+    if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return 0
+    let weight = this.weights.get(value)
+    if (weight !== undefined) return weight
+    this.weights.set(value, (weight = 0))
+    if (Symbol.iterator in value) for (const item of value as Iterable<unknown>) weight += this.weigh(item)
+    else for (const field of Object.values(value)) weight += 1 + this.weigh(field)
+    this.weights.set(value, weight)
+    return weight
+  }
 }
 
 const CurrentMemo = Context.Reference<Memo | undefined>("@heddle/core/UnionMemo", { defaultValue: () => undefined })
 
-/** About how many keys there are in it. */
-const weigh = (value: unknown, weights: Memo["weights"]): number => {
-  if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return 0
-  let weight = weights.get(value)
-  if (weight !== undefined) return weight
-  weights.set(value, (weight = 0))
-  if (Symbol.iterator in value) for (const item of value as Iterable<unknown>) weight += weigh(item, weights)
-  else for (const field of Object.values(value)) weight += 1 + weigh(field, weights)
-  weights.set(value, weight)
-  return weight
-}
-
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype
 
-/** `members` are those of `union`, made fit to cross. */
-export const choosing = (union: SchemaAST.Union, members: ReadonlyArray<AST>): AST => {
-  const schemas = members.map((member) => Schema.make<Schema.Codec<unknown, unknown>>(member))
-  const encoders = schemas.map((schema) => SchemaParser.encodeUnknownEffect(schema))
-  const decoders = schemas.map((schema) => SchemaParser.decodeUnknownSync(schema))
+/** What a member's result holds, whether or not it is labelled with the member's index. */
+const contentOf = (result: unknown): unknown => (Array.isArray(result) && result.length === 2 ? result[1] : result)
 
-  const choose = (value: any, accepted: Choice, { weights }: Memo): Choice => {
-    // An instance is accepted by the schema of each class that it extends, too.
-    const own = accepted.find(([member]) => union.types[member] === value?.constructor?.ast)
-    const best = own ?? accepted.reduce((a, b) => (weigh(b[1], weights) > weigh(a[1], weights) ? b : a))
-    const [, kept] = best
-    if (!isRecord(value) || !isRecord(kept)) return [best]
-    const isDropped = (key: string): boolean => key in value && !(key in kept)
-    return [best, ...accepted.filter(([, encoded]) => isRecord(encoded) && Object.keys(encoded).some(isDropped))]
-  }
+/** `own` is what the input's own class made of it. The schema of each class that it extends accepts it too. */
+const widest = (input: unknown, accepted: ReadonlyArray<unknown>, own: ReadonlyArray<unknown>, memo: Memo): Parsed => {
+  const best = (own.length > 0 ? own : accepted).reduce((a, b) => (memo.weigh(b) > memo.weigh(a) ? b : a))
+  const kept = contentOf(best)
+  if (!isRecord(input) || !isRecord(kept)) return Effect.succeed(best)
+  const isDropped = (key: string): boolean => key in input && !(key in kept)
+  const others = accepted.map(contentOf).filter((other) => isRecord(other) && Object.keys(other).some(isDropped))
+  if (others.length === 0) return Effect.succeed(best)
+  if (kept === best) return Effect.succeed(Object.assign({}, best, ...others, best))
+  const message = "It fits several members of its union, and none declares all its keys. Add one that does, or tag them"
+  return Effect.fail(new SchemaIssue.InvalidValue({ message }))
+}
 
-  const encodeWith = (value: unknown, memo: Memo): Effect.Effect<Choice, SchemaIssue.Issue> => {
-    const choices = memo.choices.get(union) ?? memo.choices.set(union, new Map()).get(union)!
-    if (choices.has(value)) return Effect.fromResult(choices.get(value)!)
-    const attempts = Effect.forEach(encoders, (encoder) => Effect.result(encoder(value)))
-    return Effect.flatMap(attempts, (results) => {
-      const accepted = results.flatMap((result, i): Choice => (Result.isSuccess(result) ? [[i, result.success]] : []))
-      const issues = results.filter(Result.isFailure).map((result) => result.failure)
-      const choice =
-        accepted.length > 0
-          ? Result.succeed(choose(value, accepted, memo))
-          : Result.fail(new SchemaIssue.AnyOf(union, issues))
-      choices.set(value, choice)
-      return Effect.fromResult(choice)
-    })
-  }
+const WIDEST = "~heddle/widest"
 
-  const encode = (value: unknown): Effect.Effect<Choice, SchemaIssue.Issue> =>
-    Effect.flatMap(CurrentMemo, (outer) => {
-      if (outer !== undefined) return encodeWith(value, outer)
-      const memo = new Memo()
-      return Effect.provideService(encodeWith(value, memo), CurrentMemo, memo)
-    })
+export const isWidened = (ast: AST): ast is SchemaAST.Declaration => ast.annotations?.[WIDEST] === true
 
-  const decode = (choice: Choice): unknown => {
-    const [best, ...others] = choice.map(([member, encoded]) => decoders[member](encoded))
-    return others.length === 0 ? best : Object.assign({}, best, ...others, best)
-  }
+/** A declaration whose type parameters are the members, so that Effect flips and maps them as it would a union's. */
+const widened = (union: SchemaAST.Union, members: ReadonlyArray<AST>): AST => {
+  const { ast } = Schema.declareConstructor<unknown>()(
+    members.map((member) => Schema.make<Schema.Codec<unknown, unknown>>(member)),
+    (schemas) => {
+      const parsers = schemas.map((schema) => SchemaParser.decodeUnknownEffect(schema))
+      const parse = (input: any, options: SchemaAST.ParseOptions, memo: Memo): Parsed => {
+        const known = memo.results.get(parsers) ?? memo.results.set(parsers, new Map()).get(parsers)!
+        const attempts = Effect.forEach(parsers, (parser) => Effect.result(parser(input, options)))
+        return (
+          known.get(input) ??
+          Effect.flatMap(attempts, (results) => {
+            const valuesOf = (some: typeof results): Array<unknown> =>
+              some.filter(Result.isSuccess).map(({ success }) => success)
+            const accepted = valuesOf(results)
+            const own = valuesOf(results.filter((_, i) => union.types[i] === input?.constructor?.ast))
+            const issues = results.filter(Result.isFailure).map(({ failure }) => failure)
+            const parsed =
+              accepted.length > 0
+                ? widest(input, accepted, own, memo)
+                : Effect.fail(new SchemaIssue.AnyOf(union, issues))
+            return known.set(input, parsed).get(input)!
+          })
+        )
+      }
+      return (input, _, options) =>
+        Effect.flatMap(CurrentMemo, (outer) => {
+          const memo = outer ?? new Memo()
+          return outer
+            ? parse(input, options, memo)
+            : Effect.provideService(parse(input, options, memo), CurrentMemo, memo)
+        })
+    },
+    { [WIDEST]: true }
+  )
+  return changed(ast, { checks: union.checks, context: union.context })
+}
 
-  return Schema.Any.pipe(
-    Schema.decodeTo(Schema.Any, {
-      decode: SchemaGetter.transform(decode),
-      encode: SchemaGetter.transformEffect(encode)
-    })
-  ).ast
+const derived = new WeakMap<AST, AST>()
+
+/** The same schema with each ambiguous union replaced, on its encoded sides too. */
+export const widen = (ast: AST): AST => {
+  let result = derived.get(ast)
+  if (result !== undefined) return result
+  result = isAmbiguous(ast) ? widened(ast, ast.types.map(widen)) : mapChildren(ast, widen)
+  const encoding = ast.encoding?.map((link) => new SchemaAST.Link(widen(link.to), link.transformation))
+  if (encoding !== undefined) result = changed(result, { encoding: encoding as unknown as SchemaAST.Encoding })
+  derived.set(ast, result)
+  return result
 }

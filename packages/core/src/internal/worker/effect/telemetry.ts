@@ -11,6 +11,7 @@ import * as Tracer from "effect/Tracer"
 import type { JobId } from "../../base/ids.ts"
 import { CurrentTask } from "../../context/currentTask.ts"
 import { type AnyFiber, spanOf } from "../../effect/fiber.ts"
+import { observeUpdates, stateOfMetric } from "../../effect/metricHooks.ts"
 import type { MetricSeries, SendTelemetry } from "../../protocol/telemetry.ts"
 import { packFailure } from "../../task/failure.ts"
 import type { Invocation } from "../../task/invocation.ts"
@@ -74,16 +75,9 @@ export class MetricRelay extends Map<string, Metric.Metric.Metadata<any, any>> {
   }
 
   override set(key: string, metadata: Metric.Metric.Metadata<any, any>): this {
-    const { attributes, description, hooks, id, type } = metadata
-    const series = { type, id, description, attributes, empty: hooks.get(Context.empty()) }
-    const { modify, update } = hooks
-    const relayed =
-      (apply: typeof update, relative: boolean): typeof update =>
-      (input, context) => {
-        apply(input, context)
-        this.note(series, input, relative)
-      }
-    Object.assign(hooks, { update: relayed(update, false), modify: relayed(modify, true) })
+    const { attributes, description, id, type } = metadata
+    const series = { type, id, description, attributes, empty: stateOfMetric(metadata) }
+    observeUpdates(metadata, (input, relative) => this.note(series, input, relative))
     return super.set(key, metadata)
   }
 

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import type { Supervisor } from "effect/Supervisor"
+import type { Supervisor } from "../../effect/fiber.ts"
 import { type AnyFiber, isInterruptible, observeInterruptibility, supervisorOf } from "../../effect/fiber.ts"
 import type { KillMask } from "../killMask.ts"
 

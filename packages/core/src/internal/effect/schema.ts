@@ -1,0 +1,33 @@
+/** What deriving a codec needs from inside Effect's schemas. */
+import * as Context from "effect/Context"
+import * as SchemaJITCompiler from "effect/schema/SchemaJITCompiler"
+import * as SchemaAST from "effect/SchemaAST"
+import * as Transferable from "effect/workers/Transferable"
+
+type AST = SchemaAST.AST
+
+/** A node with some of its fields replaced. */
+export const changed = (ast: AST, changes: Partial<AST>): AST =>
+  Object.assign(Object.create(Object.getPrototypeOf(ast)), ast, changes)
+
+/** A node with `f` applied to its children. If any changes, the node loses its encoding. */
+export const mapChildren = (ast: AST, f: (child: AST) => AST): AST =>
+  "recur" in ast ? (ast as { recur(f: (child: AST) => AST): AST }).recur(f) : ast
+
+/** Says which of Effect's own declarations this is, such as "effect/schema/Option". */
+export const representationOf = (ast: AST): string | undefined =>
+  (ast.annotations?.representation as { readonly id?: string } | undefined)?.id
+
+export const compileParsers = (ast: AST): void => {
+  SchemaJITCompiler.enable(ast)
+  SchemaJITCompiler.enable(SchemaAST.flip(ast))
+}
+
+/** The context in which to encode a value, and what its schema then marks as transferable. */
+export const collectTransferables = (): {
+  readonly context: Context.Context<never>
+  readonly read: () => Array<globalThis.Transferable>
+} => {
+  const collector = Transferable.makeCollectorUnsafe()
+  return { context: Context.make(Transferable.Collector, collector), read: collector.readUnsafe }
+}
