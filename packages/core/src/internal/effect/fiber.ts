@@ -70,7 +70,11 @@ export const canObserveInterruptibility = (sample: AnyFiber): boolean => {
   const Real = sample.constructor as new (context: Context.Context<never>) => AnyFiber
   let assigned = false
   class Probe extends Real {}
-  Object.defineProperty(Probe.prototype, "interruptible", { set: () => void (assigned = true) })
+  Object.defineProperty(Probe.prototype, "interruptible", {
+    set: () => {
+      assigned = true
+    }
+  })
   void new Probe(Context.empty())
   return assigned
 }
