@@ -19,7 +19,7 @@ export interface CallMode extends SubmitMode {
 }
 
 /** See the state diagram in docs/architecture.md. */
-export type CallPhase = "pending" | "dispatched" | "stopping" | "settled"
+export type CallPhase = "pending" | "postponed" | "dispatched" | "stopping" | "settled"
 
 /** One submission to a pool of workers, as all but the call table see it. */
 export interface Call {
@@ -35,7 +35,7 @@ export interface Call {
 
 /** The transitions that admission and the caller ask for. */
 export interface CallOwner {
-  dispatch(call: CallRecord): void
+  dispatch(call: CallRecord): boolean
   withdraw(call: CallRecord): boolean
   stop(call: CallRecord): void
 }
@@ -55,7 +55,7 @@ export class CallRecord extends Submission implements Call {
   phase: CallPhase = "pending"
   /** Until it is dispatched. */
   payload: unknown
-  /** From then on. */
+  /** Once it has been accepted. */
   job: QueuedJob<CallRecord> | undefined = undefined
   /** Set once a worker has gone away with a part of its job. */
   damage: Damage | undefined = undefined
@@ -90,8 +90,8 @@ export class CallRecord extends Submission implements Call {
     return this.owner.withdraw(this)
   }
 
-  protected capture(): void {
-    this.owner.dispatch(this)
+  protected capture(): boolean {
+    return this.owner.dispatch(this)
   }
 
   protected stop(): void {

@@ -33,6 +33,8 @@ export interface StopWatcher {
 export const workerLost = (route: Route, loss: Loss): AnyExit =>
   Exit.fail(new WorkerLost({ executor: route.pool, task: route.name, ...loss }))
 
+const isQueued = ({ phase }: Call): boolean => phase === "dispatched" || phase === "postponed"
+
 export class CallTable implements CallOwner {
   private readonly core: PoolCore
   private readonly words: Int32Array
@@ -41,6 +43,7 @@ export class CallTable implements CallOwner {
   private readonly makeWriter: () => Writer
   /** A getter in a payload may itself call the pool, so this is absent while it is in use. */
   private writer: Writer | undefined = undefined
+  private isCatchingUp: boolean = false
 
   constructor(
     core: PoolCore,
@@ -78,29 +81,45 @@ export class CallTable implements CallOwner {
     return busy.size + unclaimed
   }
 
-  /** Pending to dispatched: admission has accepted it. Throws if its payload cannot cross. */
-  dispatch(call: CallRecord): void {
-    const writer = this.writer ?? this.makeWriter()
-    this.writer = undefined
+  /**
+   * Pending to dispatched: admission has accepted it. Throws if its payload cannot cross. With no room for more bytes
+   * it is postponed instead, and this returns false.
+   */
+  dispatch(call: CallRecord): boolean {
+    const job = (call.job = this.queue.open(call, call.priority, call.key))
+    if (this.queue.budget.postpone(job)) {
+      call.phase = "postponed"
+      return false
+    }
     try {
-      const header = capture(call, writer, this.core.admission.queue.size >= BURST_QUEUED)
-      call.job = this.queue.add(call, header, call.priority, call.key, writer)
-      call.phase = "dispatched"
+      this.capture(call)
+      return true
     } catch (problem) {
       call.phase = "settled"
+      this.queue.release(job)
       throw cannotCross(call.route, "payload", problem)
-    } finally {
-      call.payload = undefined
-      writer.clear()
-      this.writer = writer
     }
   }
 
-  /**
-   * Pending or dispatched to settled, unless a worker has claimed it. Whoever asks then tells admission and the caller.
-   */
+  /** Postponed to dispatched, for as many calls as there is room for. */
+  dispatchPostponed(): void {
+    if (this.isCatchingUp) return
+    this.isCatchingUp = true
+    for (let job = this.queue.budget.next(); job !== undefined; job = this.queue.budget.next()) {
+      const call = job.owner
+      try {
+        this.capture(call)
+        if (call.phase === "dispatched") call.onCaptured()
+      } catch (problem) {
+        if (this.withdraw(call)) call.settle("failed", Exit.die(cannotCross(call.route, "payload", problem)))
+      }
+    }
+    this.isCatchingUp = false
+  }
+
+  /** To settled, unless a worker has claimed it. Whoever asks then tells admission and the caller. */
   withdraw(call: CallRecord): boolean {
-    if (call.phase !== "pending" && (call.phase !== "dispatched" || !this.queue.withdraw(call.job!))) return false
+    if (call.phase !== "pending" && !(isQueued(call) && this.queue.withdraw(call.job!))) return false
     call.phase = "settled"
     return true
   }
@@ -140,7 +159,7 @@ export class CallTable implements CallOwner {
     const { holders, queue } = this.core.admission
     let failed = 0
     for (const call of [...queue.toArray(), ...holders.toArray()] as Array<CallRecord>) {
-      const exit = call.phase === "dispatched" ? failureOf(call.route, call.job!.lane) : undefined
+      const exit = isQueued(call) ? failureOf(call.route, call.job!.lane) : undefined
       if (exit === undefined || !this.withdraw(call)) continue
       call.settle("failed", exit)
       failed++
@@ -177,6 +196,23 @@ export class CallTable implements CallOwner {
   /** The pool's grace is over, and its workers are being killed. */
   abandonAll(): void {
     for (const job of this.queue.published()) this.complete(job.id, undefined)
+  }
+
+  private capture(call: CallRecord): void {
+    const writer = this.writer ?? this.makeWriter()
+    this.writer = undefined
+    try {
+      const header = capture(call, writer, this.core.admission.queue.size >= BURST_QUEUED)
+      // A getter in the payload may have had the call withdrawn.
+      if (call.phase === "settled") return
+      if (call.phase === "postponed") this.queue.budget.remove(call.job!)
+      this.queue.add(call.job!, header, writer)
+      call.phase = "dispatched"
+    } finally {
+      call.payload = undefined
+      writer.clear()
+      this.writer = writer
+    }
   }
 
   private settle(call: CallRecord, ending: Ending, exit: AnyExit): void {

@@ -136,6 +136,7 @@ export class HostPool extends PoolCore implements MailReader {
     supervisor.reconcile(forCalls || Math.min(1, broadcasts.pendingCount))
     if (supervisor.hasOutage && failUnservable(this)) return this.proceed()
     this.queue.refill()
+    this.calls.dispatchPostponed()
     this.dispatch.pump(this)
     if (startup.isPending) startup.update(supervisor, this)
     if (admission.permits.canExpire && !this.expiryIsDue && !startup.isPending) this.planExpiry()

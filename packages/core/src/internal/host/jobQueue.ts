@@ -7,6 +7,7 @@ import { publish, roomIn, withdraw } from "../shm/lanes.ts"
 import { wakeOne } from "../shm/parking.ts"
 import type { Captured } from "../wire/format.ts"
 import type { Writer } from "../wire/writer.ts"
+import { ByteBudget } from "./byteBudget.ts"
 
 /** What the queue needs to know of a job's owner. */
 export interface JobOwner {
@@ -17,24 +18,28 @@ export interface JobOwner {
 /** Where one job is. Only the queue writes its fields. */
 export class QueuedJob<Owner> implements Linked<QueuedJob<Owner>> {
   readonly owner: Owner
-  readonly header: JobHeader
   readonly lane: Lane
-  /** 0 while it is in the backlog. */
+  /** Unset until its payloads have been captured. */
+  header: JobHeader | undefined = undefined
+  /** What they are charged to the budget as. */
+  bytes: number = 0
+  /** 0 until it is published. */
   id: JobId = 0
   /** Its payloads, while they are neither in the control block nor with a worker. */
   captured: Captured | undefined = undefined
   previous: QueuedJob<Owner> | undefined = undefined
   next: QueuedJob<Owner> | undefined = undefined
 
-  constructor(owner: Owner, header: JobHeader, lane: Lane) {
+  constructor(owner: Owner, lane: Lane) {
     this.owner = owner
-    this.header = header
     this.lane = lane
   }
 }
 
 /** The workers, as far as placing a keyed job depends on them. */
 export interface KeyedLanes {
+  /** How many there should be. */
+  readonly target: number
   /** The lane of the worker that serves this key. It stays served until `releaseLane` is called. */
   acquireLane(key: string | number): Lane
   releaseLane(lane: Lane): void
@@ -43,6 +48,7 @@ export interface KeyedLanes {
 
 /** Publishes jobs in the control block, and keeps a backlog of those that it has no room for. */
 export class JobQueue<Owner extends JobOwner> {
+  readonly budget: ByteBudget<QueuedJob<Owner>>
   private readonly block: ControlBlock
   private readonly slots: JobSlots<QueuedJob<Owner>>
   private readonly arena: Arena | undefined
@@ -54,6 +60,7 @@ export class JobQueue<Owner extends JobOwner> {
 
   /** With no `arena`, every payload stays with its job until it is taken. */
   constructor(block: ControlBlock, arena: Arena | undefined, keyed: KeyedLanes, now: () => number) {
+    this.budget = new ByteBudget(() => keyed.target)
     this.block = block
     this.slots = new JobSlots(block)
     this.arena = arena
@@ -69,16 +76,16 @@ export class JobQueue<Owner extends JobOwner> {
     return this.slots.all()
   }
 
+  /** Chooses a job's lane. The job must be released, whether or not it is ever added. */
+  open(owner: Owner, priority: number, key: string | number | undefined): QueuedJob<Owner> {
+    return new QueuedJob(owner, key === undefined ? priority : this.keyed.acquireLane(key))
+  }
+
   /** `writer` holds the job's payloads. */
-  add(
-    owner: Owner,
-    header: JobHeader,
-    priority: number,
-    key: string | number | undefined,
-    writer: Writer
-  ): QueuedJob<Owner> {
-    const lane = key === undefined ? priority : this.keyed.acquireLane(key)
-    const job = new QueuedJob(owner, header, lane)
+  add(job: QueuedJob<Owner>, header: JobHeader, writer: Writer): void {
+    const { lane } = job
+    job.header = header
+    this.budget.charge(lane, (job.bytes = writer.size + writer.copiedBytes))
     if ((this.backlogs.size === 0 || !this.backlogs.has(lane)) && this.hasRoom(lane)) {
       this.publish(job, writer)
     } else {
@@ -87,12 +94,12 @@ export class JobQueue<Owner extends JobOwner> {
       this.backlogs.set(lane, backlog)
       backlog.push(job)
     }
-    return job
   }
 
   /** Returns false if a worker has claimed the job. */
   withdraw(job: QueuedJob<Owner>): boolean {
-    if (job.id === 0) this.leaveBacklog(job)
+    if (job.header === undefined) this.budget.remove(job)
+    else if (job.id === 0) this.leaveBacklog(job)
     else if (!withdraw(this.block.words, job.id)) return false
     this.release(job)
     return true
@@ -109,6 +116,7 @@ export class JobQueue<Owner extends JobOwner> {
   release(job: QueuedJob<Owner>): void {
     job.captured = undefined
     if (job.lane >= SHARED_LANES) this.keyed.releaseLane(job.lane)
+    if (job.header !== undefined) this.budget.refund(job.lane, job.bytes)
     if (job.id === 0) return
     this.arena?.release(job.id)
     this.slots.close(job.id)
@@ -142,7 +150,8 @@ export class JobQueue<Owner extends JobOwner> {
 
   /** The payloads are in `writer`, or else captured in the job. */
   private publish(job: QueuedJob<Owner>, writer: Writer | undefined): void {
-    const { header, lane, owner } = job
+    const { lane, owner } = job
+    const header = job.header!
     const { words } = this.block
     job.id = this.slots.open(job, header, owner.deadline === undefined ? 0 : this.now() + owner.deadline.remaining())
     this.placePayload(job, writer)

@@ -58,21 +58,24 @@ export abstract class Submission extends Ticket implements Runnable {
     this.detached = mode.detached === true
   }
 
-  /** It has been accepted. What this throws is its defect. */
-  protected abstract capture(): void
+  /** It has been accepted. What this throws is its defect. If it returns false, `onCaptured` is called later. */
+  protected abstract capture(): boolean | void
   /** It has started, and must be made to end soon. */
   protected abstract stop(): void
 
   accept(): boolean {
     try {
-      this.capture()
+      if (this.capture() !== false) this.onCaptured()
     } catch (problem) {
       this.deliver(Exit.die(problem))
       return false
     }
+    return true
+  }
+
+  onCaptured(): void {
     this.accepted = true
     if (this.onAccepted !== undefined) this.core.runQueue.add(this)
-    return true
   }
 
   refuse(reason: RejectReason): void {

@@ -13,6 +13,8 @@ const isNoNumber = (value: unknown): boolean => typeof value !== "number"
 export class Sink {
   size: number = 0
   attached: Array<unknown> | undefined = undefined
+  /** The size of the copies among the attachments. Strings and buffers that were moved take no more memory. */
+  copiedBytes: number = 0
   protected transfer: Array<Transferable> | undefined = undefined
   protected readonly runtime: F.WireRuntime
   /** Longer strings and buffers are attached, which spares a copy if the packet is to go by message. */
@@ -29,7 +31,7 @@ export class Sink {
   }
 
   clear(): void {
-    this.size = 0
+    this.size = this.copiedBytes = 0
     this.attached = this.transfer = undefined
     if (this.capacity > KEPT_BYTES) this.allocate(FIRST_BYTES)
   }

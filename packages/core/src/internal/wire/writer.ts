@@ -239,6 +239,7 @@ export class Writer extends Sink {
     if (!isView && (buffer as ArrayBuffer).resizable) return this.platformObject(buffer)
     if (byteLength <= this.attachAbove) return this.blob(type, B.bytesOf(binary))
     const copy = B.copyOfBytes(binary)
+    this.copiedBytes += byteLength
     ;(this.transfer ??= []).push(copy)
     if (isView) this.viewHeader(type, 0, byteLength)
     // The reader numbers it, as it does every object.
