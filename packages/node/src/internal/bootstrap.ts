@@ -70,6 +70,16 @@ function start(channel: Channel, readBoot: () => Boot, load: Load, parts: Parts)
     onUncaught(listener: typeof isStray) {
       isStray = listener
     },
+    // Only the inspector can do it without changing the flags of the whole process. This session opens no port.
+    collectGarbage() {
+      try {
+        const session = new (process.getBuiltinModule("node:inspector").Session)()
+        session.connect()
+        session.post("HeapProfiler.collectGarbage", () => setImmediate(() => session.disconnect()))
+      } catch {
+        // Node was built without it, or its permission model forbids it.
+      }
+    },
     heapUsed() {
       const statistics = process.getBuiltinModule("node:v8").getHeapStatistics()
       return statistics.used_heap_size + statistics.external_memory

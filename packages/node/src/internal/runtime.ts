@@ -14,6 +14,13 @@ export function makeRuntime(): Runtime {
     bytes(buffer) {
       return Buffer.from(buffer)
     },
+    // Of Node's ways to copy, only `fill` is a plain memcpy in every version.
+    copyBytes(from, to, offset) {
+      ;(to as Buffer).fill(from, offset, offset + from.length)
+    },
+    cloneBytes(bytes) {
+      return Buffer.allocUnsafeSlow(bytes.length).fill(bytes).buffer
+    },
     // Nothing else in Node lists an array's names without its indexes. With the items left out, only they have a colon.
     hasNamedValues(array) {
       if (ArrayBuffer.isView(array) && array.byteLength < 1 << 15)

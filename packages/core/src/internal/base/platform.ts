@@ -11,6 +11,10 @@ export interface Runtime {
   /** Monotonic milliseconds that mean the same in every thread and process of the machine. */
   readonly now: () => number
   readonly bytes: (buffer: ArrayBufferLike) => TextBytes
+  /** As `to.set(from, offset)`, which V8 does by the word or even the byte if either is shared. For long runs. */
+  readonly copyBytes: (from: Uint8Array, to: TextBytes, offset: number) => void
+  /** A private buffer with just these bytes. For long runs too. */
+  readonly cloneBytes: (bytes: Uint8Array) => ArrayBuffer
   /** Whether an array may have properties beside its items, without listing those. */
   readonly hasNamedValues: (array: ReadonlyArray<unknown> | ArrayBufferView) => boolean
   /** Runs `task` after the event loop has had a turn. */
@@ -97,5 +101,7 @@ export interface Guest extends Runtime {
   readonly exposeControlBlock: (buffer: SharedArrayBuffer) => void
   /** The bytes of the worker's heap, and of the buffers that it holds outside that. */
   readonly heapUsed: () => number
+  /** Collects garbage now, if the runtime has a way to. */
+  readonly collectGarbage: () => void
   readonly exit: () => void
 }

@@ -4,7 +4,7 @@ import * as Stream from "effect/Stream"
 import type { Backend } from "../pool/backend.ts"
 import { forEachInBatches } from "../pool/batches.ts"
 import { cannotCross } from "../task/route.ts"
-import { Writer } from "../wire/writer.ts"
+import { sizeOf } from "../wire/format.ts"
 import type { HostPool } from "./hostPool.ts"
 import { CallStreams } from "./streams.ts"
 
@@ -35,9 +35,9 @@ export const hostBackend = (pool: HostPool): Backend => ({
       if (!pool.admission.open) return resume(Effect.fail(pool.rejected("closed")))
       const workers = pool.supervisor.workers.filter(({ phase }) => phase === "starting" || phase === "ready")
       try {
-        const writer = new Writer(pool.host)
-        route.payload.write(writer, payload)
-        pool.broadcasts.send(route, writer.take().packet, replace, workers, (exit) =>
+        const packet = pool.broadcasts.capture(pool.host, route, payload)
+        pool.tidier.count(sizeOf(packet) * workers.length)
+        pool.broadcasts.send(route, packet, replace, workers, (exit) =>
           pool.runQueue.add({ advance: () => resume(exit) })
         )
       } catch (problem) {

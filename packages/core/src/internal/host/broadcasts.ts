@@ -2,7 +2,8 @@ import * as Exit from "effect/Exit"
 import type { AnyExit } from "../lifecycle/submission.ts"
 import type { Broadcast, Init } from "../protocol/commands.ts"
 import type { Route } from "../task/route.ts"
-import type { Packet } from "../wire/format.ts"
+import type { Packet, WireRuntime } from "../wire/format.ts"
+import { Writer } from "../wire/writer.ts"
 import type { Worker } from "./worker.ts"
 
 interface Pending {
@@ -21,12 +22,26 @@ export class Broadcasts {
   private readonly current: WeakMap<Worker, number> = new WeakMap()
   private log: ReadonlyArray<Broadcast> = []
   private lastId: number = 0
+  /** Absent while it is in use, because a getter in a payload may itself broadcast. */
+  private writer: Writer | undefined = undefined
 
   get pendingCount(): number {
     return this.pending.size
   }
 
   /** Throws if the payload cannot cross. */
+  capture(runtime: WireRuntime, route: Route, payload: unknown): Packet {
+    const writer = this.writer ?? new Writer(runtime)
+    this.writer = undefined
+    writer.borrow()
+    route.payload.write(writer, payload)
+    const isSmall = writer.size < 1 << 16
+    const { packet } = writer.take()
+    if (isSmall) this.writer = writer
+    return packet
+  }
+
+  /** Throws if the packet cannot cross. */
   send(route: Route, packet: Packet, replaces: boolean, to: ReadonlyArray<Worker>, resume: Pending["resume"]): void {
     const broadcast = { id: ++this.lastId, task: route.index, packet }
     for (const worker of to) worker.send({ type: "Broadcast", ...broadcast })

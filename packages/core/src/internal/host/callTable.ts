@@ -198,6 +198,11 @@ export class CallTable implements CallOwner {
     for (const job of this.queue.published()) this.complete(job.id, undefined)
   }
 
+  /** Its buffer may have grown to megabytes. */
+  dropWriter(): void {
+    this.writer = undefined
+  }
+
   private capture(call: CallRecord): void {
     const writer = this.writer ?? this.makeWriter()
     this.writer = undefined

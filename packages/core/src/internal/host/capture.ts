@@ -18,9 +18,11 @@ export const capture = (call: CallRecord, writer: Writer, inBurst: boolean): Job
     for (const id of [span.traceId, span.spanId, span.sampled]) writer.add(id, CLONED)
   }
   if (batch === undefined) {
+    writer.borrow()
     route.payload.write(writer, call.payload)
     return { task: route.index, flags, count: 1, level }
   }
+  if (batch.to - batch.from === 1) writer.borrow()
   let moved = false
   let next = batch.from
   do moved = route.payload.write(writer, batch.payloads[next++]) || moved

@@ -9,6 +9,7 @@ import type { Call } from "./call.ts"
 import type { CallTable } from "./callTable.ts"
 import type { Dispatch } from "./dispatch.ts"
 import type { EventHandler } from "./eventHandler.ts"
+import type { Tidier } from "./tidier.ts"
 import type { Worker } from "./worker.ts"
 
 export interface CompletionTarget {
@@ -16,6 +17,7 @@ export interface CompletionTarget {
   readonly calls: CallTable
   readonly dispatch: Dispatch
   readonly events: EventHandler
+  readonly tidier: Pick<Tidier, "count">
 }
 
 const resultsOf = ({ batch, route, streams }: Call, { count, values }: Inbox): AnyExit => {
@@ -64,6 +66,7 @@ export class CompletionReader {
       if (worker.isGone || !inbox.hasMail()) continue
       for (let left = max; left > 0 && inbox.next(); left -= inbox.weight) {
         const call = this.pool.calls.get(inbox.jobId)
+        this.pool.tidier.count(inbox.size)
         if (inbox.kind === RESULTS)
           this.onEnd(worker, call, call?.phase === "dispatched" ? resultsOf(call, inbox) : undefined)
         else if (inbox.kind === ITEMS) call?.streams!.receive(inbox.values, inbox.count)

@@ -35,6 +35,7 @@ import { SharedDispatch } from "./sharedDispatch.ts"
 import { Startup } from "./startup.ts"
 import { withWorkers } from "./stats.ts"
 import { type SupervisorListener, WorkerSupervisor } from "./supervisor.ts"
+import { Tidier } from "./tidier.ts"
 
 /**
  * Callers are resumed after this many small results, so that their next jobs come before the workers give up waiting.
@@ -55,6 +56,7 @@ export class HostPool extends PoolCore implements MailReader {
   readonly supervisor: WorkerSupervisor
   readonly queue: JobQueue<CallRecord>
   readonly calls: CallTable
+  readonly tidier: Tidier
   readonly broadcasts: Broadcasts = new Broadcasts()
   readonly events: EventHandler = new EventHandler(this)
   readonly startup: Startup = new Startup()
@@ -81,7 +83,9 @@ export class HostPool extends PoolCore implements MailReader {
     this.routes = routes
     this.poller = new Poller(host, words, this)
     this.supervisor = new WorkerSupervisor(host, words, settings, this.supervisorListener(settings))
-    this.queue = new JobQueue(block, dispatch.arena, this.supervisor, host.now)
+    this.tidier = new Tidier(host, this)
+    this.queue = new JobQueue(block, dispatch.arena, this.supervisor, host.now, this.tidier)
+    if (dispatch instanceof SharedDispatch) this.queue.courier = (job) => dispatch.handOver(this, job)
     const watchdog = new CancelWatchdog(host, words, this.supervisor, dispatch, {
       onDeserted: (jobId) => this.calls.onDeserted(jobId),
       onKilled: (route, killAfter) =>
@@ -143,6 +147,12 @@ export class HostPool extends PoolCore implements MailReader {
     this.runQueue.run()
     if (admission.drained && supervisor.workers.length === 0 && broadcasts.pendingCount === 0) this.terminated.open()
     this.poller.update()
+    this.tidier.update()
+  }
+
+  tidy(): void {
+    this.calls.dropWriter()
+    for (const worker of this.supervisor.workers) if (worker.isInService) worker.send({ type: "Tidy" })
   }
 
   hasMail(): boolean {

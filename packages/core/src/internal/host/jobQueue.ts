@@ -5,9 +5,10 @@ import { type ControlBlock, MAX_WORKERS, SHARED_LANES } from "../shm/controlBloc
 import { type JobHeader, JobSlots } from "../shm/jobSlot.ts"
 import { publish, roomIn, withdraw } from "../shm/lanes.ts"
 import { wakeOne } from "../shm/parking.ts"
-import type { Captured } from "../wire/format.ts"
+import { type Captured, sizeOf } from "../wire/format.ts"
 import type { Writer } from "../wire/writer.ts"
 import { ByteBudget } from "./byteBudget.ts"
+import type { Tidier } from "./tidier.ts"
 
 /** What the queue needs to know of a job's owner. */
 export interface JobOwner {
@@ -46,20 +47,26 @@ export interface KeyedLanes {
   wakeOwnerOf(lane: Lane): void
 }
 
+/** Takes a job whose payloads go by message straight to an idle worker. Returns false if it has none for it. */
+export type Courier<Owner> = (job: QueuedJob<Owner>) => boolean
+
 /** Publishes jobs in the control block, and keeps a backlog of those that it has no room for. */
 export class JobQueue<Owner extends JobOwner> {
   readonly budget: ByteBudget<QueuedJob<Owner>>
+  courier: Courier<Owner> | undefined = undefined
   private readonly block: ControlBlock
   private readonly slots: JobSlots<QueuedJob<Owner>>
   private readonly arena: Arena | undefined
   private readonly keyed: KeyedLanes
   private readonly now: () => number
+  private readonly tidier: Tidier
   /** The room that each lane is known to have. Reading its head for every job would take that word from the workers. */
   private readonly room: Int32Array = new Int32Array(SHARED_LANES + MAX_WORKERS)
   private readonly backlogs: Map<Lane, IntrusiveList<QueuedJob<Owner>>> = new Map()
 
   /** With no `arena`, every payload stays with its job until it is taken. */
-  constructor(block: ControlBlock, arena: Arena | undefined, keyed: KeyedLanes, now: () => number) {
+  constructor(block: ControlBlock, arena: Arena | undefined, keyed: KeyedLanes, now: () => number, tidier: Tidier) {
+    this.tidier = tidier
     this.budget = new ByteBudget(() => keyed.target)
     this.block = block
     this.slots = new JobSlots(block)
@@ -155,6 +162,7 @@ export class JobQueue<Owner extends JobOwner> {
     const { words } = this.block
     job.id = this.slots.open(job, header, owner.deadline === undefined ? 0 : this.now() + owner.deadline.remaining())
     this.placePayload(job, writer)
+    if (job.captured !== undefined && this.courier?.(job)) return
     this.room[lane]--
     publish(words, lane, job.id)
     if (lane >= SHARED_LANES) this.keyed.wakeOwnerOf(lane)
@@ -165,8 +173,12 @@ export class JobQueue<Owner extends JobOwner> {
     const size = writer === undefined ? job.captured!.packet.bytes.length : writer.size
     const attached = writer === undefined ? job.captured!.packet.attached : writer.attached
     const offset = attached === undefined ? (this.arena?.allocate(job.id, size) ?? 0) : 0
-    if (offset === 0) job.captured ??= writer!.take()
-    else if (writer !== undefined) writer.copyTo(this.block, offset)
+    if (offset === 0) {
+      job.captured ??= writer!.take()
+      return this.tidier.count(sizeOf(job.captured.packet))
+    }
+    this.tidier.count(size)
+    if (writer !== undefined) writer.copyTo(this.block, offset)
     else this.block.bytes.set(this.takePayload(job).packet.bytes, offset)
   }
 }

@@ -1,8 +1,12 @@
 import type { SharedBuffers } from "../protocol/commands.ts"
 import { Arena, LARGEST_BLOCK } from "../shm/arena.ts"
+import { SHARED_LANES } from "../shm/controlBlock.ts"
+import { handOver } from "../shm/handOver.ts"
 import { makeMailbox } from "../shm/mailbox.ts"
 import { giveReceipt } from "../shm/quota.ts"
-import type { Dispatch } from "./dispatch.ts"
+import type { CallRecord } from "./call.ts"
+import type { Dispatch, Pumped } from "./dispatch.ts"
+import type { QueuedJob } from "./jobQueue.ts"
 import type { Worker } from "./worker.ts"
 
 /** For threads, which claim their own jobs from the control block and see at once what the host writes there. */
@@ -24,6 +28,18 @@ export class SharedDispatch implements Dispatch {
   }
 
   pump(): void {}
+
+  /** Sends a job with its payloads to a thread that is idle and may run it. Returns false if there is none. */
+  handOver({ broadcasts, queue, supervisor }: Pumped, job: QueuedJob<CallRecord>): boolean {
+    for (const worker of supervisor.workers) {
+      const mayRun = worker.isInService && (job.lane < SHARED_LANES || job.lane === worker.lane)
+      if (!mayRun || broadcasts.awaits(worker) || !handOver(this.words, worker.slot, worker.lane, job.id)) continue
+      const { packet, transfer } = queue.takePayload(job)
+      worker.send({ type: "Handed", jobId: job.id, packet }, transfer)
+      return true
+    }
+    return false
+  }
 
   onJobEnd(): void {}
 

@@ -10,12 +10,16 @@ export interface Broadcast {
 
 export type Command =
   | { readonly type: "Payload"; readonly jobId: JobId; readonly packet: Packet }
+  /** A job that the host has claimed for an idle thread. */
+  | { readonly type: "Handed"; readonly jobId: JobId; readonly packet: Packet }
   /** A job for a worker that has a control block of its own, with a copy of the job's slot. */
   | { readonly type: "Job"; readonly jobId: JobId; readonly slot: Int32Array; readonly packet: Packet }
   | { readonly type: "Credit"; readonly jobId: JobId; readonly weight: number }
   /** With no packet, the input has ended. */
   | { readonly type: "Input"; readonly jobId: JobId; readonly count: number; readonly packet: Packet | undefined }
   | ({ readonly type: "Broadcast" } & Broadcast)
+  /** The pool has gone idle after large values. */
+  | { readonly type: "Tidy" }
   | { readonly type: "Retire" }
 
 /** What a worker has in common with the host. */

@@ -4,7 +4,7 @@
  */
 import type { JobId } from "../base/ids.ts"
 import type { Guest, Runtime } from "../base/platform.ts"
-import { aligned, Memory, type Packet } from "../wire/format.ts"
+import { aligned, Memory, type Packet, sizeOf } from "../wire/format.ts"
 import { Reader } from "../wire/reader.ts"
 import type { Writer } from "../wire/writer.ts"
 import { exchange, load, store } from "./atomics.ts"
@@ -58,6 +58,13 @@ export class Outbox {
   /** Sends what `writer` holds and clears it. If that cannot cross this throws, and nothing has been sent.
    * Mail that `canWait` does not wake a host that has asked to sleep while jobs are queued. */
   send(kind: number, jobId: JobId, writer: Writer, count: number, startedAt = 0, endedAt = 0, canWait = false): void {
+    if (!this.write(kind, jobId, writer, count, startedAt, endedAt)) return
+    const wakeBelow = load(this.controlBlock, HOST_PARKED)
+    if (wakeBelow !== 0) this.wakeHost(canWait, wakeBelow)
+  }
+
+  /** As `send`, but mail that goes through the ring wakes nobody. Returns whether it did go that way. */
+  write(kind: number, jobId: JobId, writer: Writer, count: number, startedAt = 0, endedAt = 0): boolean {
     const size = HEADER_BYTES + aligned(writer.size)
     const offset = writer.attached === undefined ? this.makeRoom(size) : -1
     if (offset < 0) {
@@ -75,12 +82,11 @@ export class Outbox {
       view.setFloat64(offset + 32, endedAt, true)
       writer.copyTo(this.ring!, offset + HEADER_BYTES)
       writer.clear()
-      // Pairs with the loads in `Inbox`: either the host's last look sees this, or the load below sees it asleep.
+      // Pairs with the loads in `Inbox`: either the host's last look sees this, or the load in `send` sees it asleep.
       store(words, WRITTEN, (this.written = (this.written + size) | 0))
-      const wakeBelow = load(this.controlBlock, HOST_PARKED)
-      if (wakeBelow !== 0) this.wakeHost(canWait, wakeBelow)
     }
     this.sequence = (this.sequence + 1) | 0
+    return offset >= 0
   }
 
   private wakeHost(canWait: boolean, wakeBelow: number): void {
@@ -115,6 +121,8 @@ export class Inbox implements Header {
   endedAt: number = 0
   /** About how many small records it costs as much to read as. */
   weight: number = 0
+  /** In bytes, with its attachments. */
+  size: number = 0
   readonly values: Reader
   private readonly ring: Memory | undefined
   private read: number = 0
@@ -170,7 +178,7 @@ export class Inbox implements Header {
     }
     const at = offset >> 2
     if (words[at + 1] !== expected) return false
-    const size = words[at]
+    const size = (this.size = words[at])
     this.weight = 1 + (size >> 9)
     this.sequence = expected
     this.kind = words[at + 2]
@@ -186,6 +194,7 @@ export class Inbox implements Header {
   private openOverflow({ packet, ...header }: NonNullable<OverflowMessage>): boolean {
     Object.assign(this, header)
     this.weight = LARGEST_RECORD >> 9
+    this.size = sizeOf(packet)
     this.values.openPacket(packet)
     this.overflow[this.overflowRead++] = null
     if (this.overflowRead === this.overflow.length) {

@@ -12,12 +12,18 @@ import { requestSafepoint } from "./safepoint.ts"
 /**
  * `WANT` is `NOTHING`; or `DECIDING`; or the fork id on offer; or minus the job id of the only job that a joiner helps
  * with; or, for a fork of any job, `ANYTHING` less the worker slot's generation, so that an offer for a dead worker
- * misses its successor.
+ * misses its successor; or `HANDED`.
  */
 export const NOTHING = 0
 const ANYTHING = -1
 /** The thread has run out of work, and is about to find a job or else to want a fork. */
 export const DECIDING = -(2 ** 31)
+/** The host has claimed a job for the thread, and is sending it. It counts as an offer, and is below every fork id. */
+export const HANDED = 1
+
+/** What a worker with nothing at all to do wants. */
+export const idleWant = (words: Int32Array, workerSlot: WorkerSlot): number =>
+  ANYTHING - words[L.workerSlotAt(workerSlot) + L.GENERATION]
 
 /** A steal slot's state is its fork id while the fork is out, and then one of these. */
 export const VALUE = -1
@@ -58,7 +64,7 @@ export const awaitDecision = (words: Int32Array, workerSlot: WorkerSlot): boolea
 /** Asks for a fork: of any job if `jobId` is 0, and else of that job only. */
 export const startWanting = (words: Int32Array, workerSlot: WorkerSlot, jobId: JobId): void => {
   const at = L.workerSlotAt(workerSlot)
-  const want = jobId === 0 ? ANYTHING - words[at + L.GENERATION] : -jobId
+  const want = jobId === 0 ? idleWant(words, workerSlot) : -jobId
   // Pairs with the load in `wantOf`: either a forking thread sees this, or it is seen below and told.
   if (compareExchange(words, at + L.WANT, DECIDING, want) === NOTHING) store(words, at + L.WANT, want)
   for (let other = nextBit(words, L.FORKING_MASK, 0); other >= 0; other = nextBit(words, L.FORKING_MASK, other + 1)) {
@@ -71,15 +77,15 @@ export const hasOffer = (words: Int32Array, workerSlot: WorkerSlot): boolean =>
   load(words, L.workerSlotAt(workerSlot) + L.WANT) > 0
 
 /**
- * Stops asking. Returns the fork id of the fork that this thread now has to run, or else 0 and leaves it as
- * `otherwise`.
+ * Stops asking. Returns the fork id of the fork that this thread now has to run, or `HANDED`, or else 0 and
+ * leaves it as `otherwise`.
  */
 export const stopWanting = (words: Int32Array, workerSlot: WorkerSlot, otherwise: number = NOTHING): ForkId => {
   const at = L.workerSlotAt(workerSlot)
   for (;;) {
     const want = load(words, at + L.WANT)
     // The job is written first, so that the host knows which one is hurt if this thread dies a moment later.
-    const job = want > 0 ? load(words, L.stealSlotAt(want) + L.FORK_JOB) : 0
+    const job = want > HANDED ? load(words, L.stealSlotAt(want) + L.FORK_JOB) : 0
     const joined = job !== 0 && compareExchange(words, at + L.JOB, 0, job) === 0
     // Races with `offer` and `reclaim`.
     if (compareExchange(words, at + L.WANT, want, want > 0 ? NOTHING : otherwise) === want) return Math.max(want, 0)

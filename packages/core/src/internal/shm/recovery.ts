@@ -1,7 +1,7 @@
 import type { WorkerSlot } from "../base/ids.ts"
 import { compareExchange, exchange, load, store } from "./atomics.ts"
 import * as L from "./layout.ts"
-import { ABORTED, closeStealSlot, DECLINED, NOTHING, stateOf, stopForking } from "./offers.ts"
+import { ABORTED, closeStealSlot, DECLINED, HANDED, NOTHING, stateOf, stopForking } from "./offers.ts"
 import { cancelPark, dismissTimedWaiter, leaveRole, unpark } from "./parking.ts"
 import { resetJob } from "./workerSlot.ts"
 
@@ -32,7 +32,7 @@ export const vacateWorkerSlot = (words: Int32Array, workerSlot: WorkerSlot): voi
   for (let other = 0; other < workerSlots; other++) {
     if (other === workerSlot) continue
     const want = load(words, L.workerSlotAt(other) + L.WANT)
-    if (want > 0 && L.ownerOf(want) === workerSlot)
+    if (want > HANDED && L.ownerOf(want) === workerSlot)
       compareExchange(words, L.workerSlotAt(other) + L.WANT, want, NOTHING)
     const reserved = load(words, L.workerSlotAt(other) + L.RESERVED)
     if (L.ownerOf(reserved) === workerSlot) compareExchange(words, L.workerSlotAt(other) + L.RESERVED, reserved, 0)

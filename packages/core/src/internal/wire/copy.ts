@@ -29,6 +29,8 @@ class StandardBytes extends Uint8Array<ArrayBufferLike> implements TextBytes {
 export const standardRuntime = (isolated: boolean): WireRuntime => ({
   isolated,
   bytes: (buffer) => new StandardBytes(buffer),
+  copyBytes: (from, to, offset) => to.set(from, offset),
+  cloneBytes: (bytes) => new Uint8Array(bytes).buffer,
   hasNamedValues: (array) => {
     const { length } = array as ArrayLike<unknown>
     // The language can only list them along with every index.

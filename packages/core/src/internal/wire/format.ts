@@ -6,7 +6,7 @@
 import type { Runtime, TextBytes } from "../base/platform.ts"
 
 /** What writing and reading need of a runtime. */
-export interface WireRuntime extends Pick<Runtime, "bytes" | "hasNamedValues"> {
+export interface WireRuntime extends Pick<Runtime, "bytes" | "hasNamedValues" | "copyBytes" | "cloneBytes"> {
   /** Whether what is written has to leave the process. */
   readonly isolated?: boolean
 }
@@ -81,6 +81,14 @@ export const aligned = (offset: number): number => (offset + 7) & ~7
 export interface Packet {
   readonly bytes: Uint8Array
   readonly attached: ReadonlyArray<unknown> | undefined
+}
+
+/** About how much memory it holds. */
+export const sizeOf = ({ attached, bytes }: Packet): number => {
+  let size = bytes.length
+  if (attached === undefined) return size
+  for (const part of attached) size += typeof part === "string" ? part.length : ((part as ArrayBuffer).byteLength ?? 0)
+  return size
 }
 
 /** A packet that has yet to be sent. */

@@ -1,5 +1,5 @@
 import type { TextBytes } from "../base/platform.ts"
-import { ARRAY_BUFFER, constructors, viewOf } from "./binary.ts"
+import { ARRAY_BUFFER, constructors, LONG_RUN, viewOf } from "./binary.ts"
 import { extensions } from "./extensions.ts"
 import * as F from "./format.ts"
 import { isStackOverflow, tooDeepForStack } from "./unsendable.ts"
@@ -283,7 +283,8 @@ export class Reader {
     const byteLength = this.int()
     const type = this.bytes[this.skip(1)]
     this.skip(F.aligned(this.at) - this.at)
-    const copy = new Uint8Array(new Uint8Array(this.bytes.buffer, this.skip(byteLength), byteLength))
+    const bytes = new Uint8Array(this.bytes.buffer, this.skip(byteLength), byteLength)
+    const copy = byteLength < LONG_RUN ? new Uint8Array(bytes) : new Uint8Array(this.runtime.cloneBytes(bytes))
     if (constructors[type] === Uint8Array) return copy
     return type === ARRAY_BUFFER ? copy.buffer : checkedView(type, copy.buffer, 0, byteLength)
   }

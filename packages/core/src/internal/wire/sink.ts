@@ -1,4 +1,5 @@
 import type { TextBytes } from "../base/platform.ts"
+import { LONG_RUN } from "./binary.ts"
 import * as F from "./format.ts"
 import { Unsendable } from "./unsendable.ts"
 
@@ -8,6 +9,13 @@ const MAX_BYTES = 2 ** 31 - 8
 /** Strings are read back as slices of their group, so one that is kept holds on to this many characters at most. */
 const TEXT_GROUP = 1 << 13
 const isNoNumber = (value: unknown): boolean => typeof value !== "number"
+
+/** Bytes that belong at `at`, and are still only in their owner's buffer. */
+interface Loan {
+  readonly at: number
+  readonly bytes: Uint8Array
+  readonly length: number
+}
 
 /** A packet as it is being written: a buffer that grows, its attachments, and the layout of primitives. */
 export class Sink {
@@ -23,6 +31,8 @@ export class Sink {
   private bytes!: TextBytes
   private view!: DataView
   private capacity: number = 0
+  private mayBorrow: boolean = false
+  private loans: Array<Loan> | undefined = undefined
 
   constructor(runtime: F.WireRuntime, attachAbove: number = 1 << 18) {
     this.attachAbove = attachAbove
@@ -30,15 +40,24 @@ export class Sink {
     this.allocate(FIRST_BYTES)
   }
 
+  /**
+   * Promises that the packet is copied or taken as soon as the next value is written. Long runs of bytes then go from
+   * their owner straight to where the packet does.
+   */
+  borrow(): void {
+    this.mayBorrow = true
+  }
+
   clear(): void {
+    this.mayBorrow = false
     this.size = this.copiedBytes = 0
-    this.attached = this.transfer = undefined
+    this.attached = this.transfer = this.loans = undefined
     if (this.capacity > KEPT_BYTES) this.allocate(FIRST_BYTES)
   }
 
   /** `offset` is a multiple of 8. */
   copyTo(target: F.Memory, offset: number): void {
-    if (this.size > 256) return target.bytes.set(new Uint8Array(this.bytes.buffer, 0, F.aligned(this.size)), offset)
+    if (this.size > 256) return this.copyRuns(target.bytes, offset)
     const from = this.memory.words
     const to = target.words
     for (let i = 0, at = offset >> 2, words = (this.size + 3) >> 2; i < words; i++) to[at + i] = from[i]
@@ -46,13 +65,24 @@ export class Sink {
 
   /** Moves what has been written into a packet of its own. */
   take(): F.Captured {
-    const written = new Uint8Array(this.bytes.buffer, 0, this.size)
-    const bytes = this.capacity > KEPT_BYTES ? written : written.slice()
+    const bytes = this.takeBytes()
     const transfer = this.transfer ?? []
     if (bytes.length > FIRST_BYTES) transfer.push(bytes.buffer as ArrayBuffer)
     const packet = { bytes, attached: this.attached }
     this.clear()
     return { packet, transfer }
+  }
+
+  /** Forgets what was written after the first `size` bytes. */
+  protected truncate(size: number): void {
+    this.size = size
+    this.loans = this.loans?.filter(({ at }) => at < size)
+  }
+
+  /** Copies what has been borrowed, because its owner is about to lose it. */
+  protected endLoans(): void {
+    for (const loan of this.loans ?? []) this.repay(loan, this.bytes, 0)
+    this.loans = undefined
   }
 
   protected byte(value: number): void {
@@ -128,11 +158,48 @@ export class Sink {
     this.int(F.BYTES, bytes.length)
     this.byte(type)
     const at = this.reserveAligned(bytes.length)
-    this.bytes.set(bytes, at)
+    if (this.mayBorrow && bytes.length >= LONG_RUN) (this.loans ??= []).push({ at, bytes, length: bytes.length })
+    else this.bytes.set(bytes, at)
   }
 
   protected attach(tag: number, value: unknown): void {
     this.int(tag, (this.attached ??= []).push(value) - 1)
+  }
+
+  private takeBytes(): Uint8Array {
+    const isKept = this.capacity <= KEPT_BYTES
+    if (isKept && this.loans !== undefined) {
+      const bytes = new Uint8Array(this.size)
+      this.copyRuns(this.runtime.bytes(bytes.buffer), 0)
+      return bytes
+    }
+    this.endLoans()
+    const written = new Uint8Array(this.bytes.buffer, 0, this.size)
+    return isKept ? written.slice() : written
+  }
+
+  private copyRuns(to: TextBytes, offset: number): void {
+    let from = 0
+    if (this.loans !== undefined) {
+      for (const loan of this.loans) {
+        this.copyOwn(from, loan.at, to, offset)
+        this.repay(loan, to, offset)
+        from = loan.at + loan.length
+      }
+    }
+    this.copyOwn(from, this.size, to, offset)
+  }
+
+  private copyOwn(start: number, end: number, to: TextBytes, offset: number): void {
+    const run = new Uint8Array(this.bytes.buffer, start, end - start)
+    if (run.length < LONG_RUN) to.set(run, offset + start)
+    else this.runtime.copyBytes(run, to, offset + start)
+  }
+
+  /** A getter later in the value may have detached or shrunk the buffer. What was at its place must not cross instead. */
+  private repay({ at, bytes, length }: Loan, to: TextBytes, offset: number): void {
+    if (bytes.length === length) this.runtime.copyBytes(bytes, to, offset + at)
+    else to.fill(0, offset + at, offset + at + length)
   }
 
   private allocate(capacity: number): void {

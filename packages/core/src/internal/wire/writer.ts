@@ -71,7 +71,7 @@ export class Writer extends Sink {
   }
 
   private rewind(size: number, attached: number, transferred: number): void {
-    this.size = size
+    this.truncate(size)
     this.attached = attached === 0 ? undefined : this.attached!.slice(0, attached)
     this.transfer?.splice(transferred)
     this.moved = undefined
@@ -81,6 +81,7 @@ export class Writer extends Sink {
 
   /** Takes them from their owner. That comes last, so that a value that is refused keeps them. */
   private detach(originals: Array<Transferable>, firstAttachment: number): void {
+    this.endLoans()
     const twins = structuredClone(originals, { transfer: originals })
     const twinOf = new Map<unknown, unknown>(originals.map((original, i) => [original, twins[i]]))
     const attached = this.attached!

@@ -93,6 +93,13 @@ export class JobRunner {
     }
   }
 
+  /** Gives back the memory that large values have left behind. */
+  tidy(): void {
+    if (this.context.job !== undefined) return
+    this.spareBuffers.length = 0
+    this.context.guest.collectGarbage()
+  }
+
   private find(jobId: JobId): ClaimedJob | undefined {
     const { job } = this.context
     return job?.id === jobId ? (job as ClaimedJob) : undefined
@@ -137,6 +144,8 @@ export class JobRunner {
       return false
     }
     try {
+      // The last result is sent before the task can run again.
+      if (job.finished + 1 === job.count) job.buffers.results.borrow()
       if (job.streams === undefined) job.route.success.write(job.buffers.results, outcome.value)
     } catch (problem) {
       this.fail(job, defect(cannotCross(job.route, "result", problem)))

@@ -3,8 +3,9 @@ import type { Broadcast, Command, Init } from "../protocol/commands.ts"
 import { Idler, PARKED, TIMED_OUT } from "../shm/idle.ts"
 import { BATCH, BURST, flagsOf, installJobSlot } from "../shm/jobSlot.ts"
 import { hasSharedJob } from "../shm/lanes.ts"
-import { startDeciding, stopDeciding } from "../shm/offers.ts"
+import { HANDED, startDeciding, stopDeciding } from "../shm/offers.ts"
 import { listen, wakeOne } from "../shm/parking.ts"
+import { leaveJob } from "../shm/workerSlot.ts"
 import { packFailure } from "../task/failure.ts"
 import { runBroadcast } from "./broadcast.ts"
 import type { WorkerContext } from "./context.ts"
@@ -14,7 +15,7 @@ import type { JobRunner } from "./jobRunner.ts"
 const SLICE_MILLIS = 1
 
 /** The commands that wait until the worker is between jobs. */
-type Order = Extract<Command, { type: "Job" | "Broadcast" | "Retire" }>
+type Order = Extract<Command, { type: "Job" | "Handed" | "Broadcast" | "Retire" }>
 
 /** Decides what a worker does next: obey the host, claim a job, help with one, or wait. */
 export class Loop {
@@ -29,6 +30,8 @@ export class Loop {
   private sliceEnd: number = 0
   private inBurst: boolean = false
   private announced: boolean = false
+  /** The host has claimed a job for this thread, which must take no other before that arrives. */
+  private awaitsJob: boolean = false
 
   constructor(context: WorkerContext, init: Init, runner: JobRunner, retire: () => void) {
     this.context = context
@@ -53,6 +56,7 @@ export class Loop {
     if (command.type === "Payload") this.runner.onPayload(command.jobId, command.packet)
     else if (command.type === "Credit") this.runner.onCredit(command.jobId, command.weight)
     else if (command.type === "Input") this.runner.onInput(command.jobId, command.count, command.packet)
+    else if (command.type === "Tidy") this.runner.tidy()
     else this.orders.push(command)
     this.wake()
   }
@@ -72,7 +76,8 @@ export class Loop {
     this.state = "turning"
     runner.time = context.now()
     for (;;) {
-      if (offered !== 0) this.help(offered)
+      if (offered === HANDED) this.awaitJob()
+      else if (offered !== 0) this.help(offered)
       offered = 0
       if (context.job !== undefined || context.condemned) break
       if (runner.time > this.sliceEnd) return this.yieldTurn()
@@ -83,7 +88,7 @@ export class Loop {
         continue
       }
       if (!this.announced) this.announce()
-      if (idler === undefined) break
+      if (idler === undefined || this.awaitsJob) break
       const jobId = idler.claim()
       if (jobId !== 0) {
         this.run(jobId)
@@ -122,6 +127,12 @@ export class Loop {
     this.runner.time = this.context.now()
   }
 
+  private awaitJob(): void {
+    this.awaitsJob = true
+    this.idler!.foundWork(this.runner.time)
+    this.wakeAnother(false)
+  }
+
   /** The host wakes nobody while a worker is looking for work, so one that stops looking passes that duty on. */
   private wakeAnother(canWait: boolean): void {
     if (this.idler !== undefined && hasSharedJob(this.context.words)) wakeOne(this.context.words, canWait)
@@ -141,7 +152,7 @@ export class Loop {
     this.state = "deferred"
     this.wakeAnother(true)
     // One that is not yet ready, or has orders, or is about to retire, must not be given a fork.
-    if (this.announced && this.orders.length === 0 && !this.runner.spent) this.idler?.beforeYield()
+    if (this.announced && this.orders.length === 0 && !this.runner.spent && !this.awaitsJob) this.idler?.beforeYield()
     else this.stopDeciding()
     this.context.guest.defer(() => {
       this.sliceEnd = this.context.now() + SLICE_MILLIS
@@ -162,6 +173,11 @@ export class Loop {
     if (order.type === "Job") {
       installJobSlot(this.context.words, order.jobId, order.slot)
       this.runner.begin(order.jobId, order.packet)
+    } else if (order.type === "Handed") {
+      this.awaitsJob = false
+      // The host entered the job for this thread, and may have condemned it since.
+      if (leaveJob(this.context.words, this.context.workerSlot)) this.runner.begin(order.jobId, order.packet)
+      else this.context.condemned = true
     } else if (order.type === "Broadcast") {
       this.broadcast(order)
     } else {
@@ -173,7 +189,7 @@ export class Loop {
   private broadcast(order: Broadcast): void {
     const { context } = this
     const { id, task } = order
-    context.reporter.send(0, { type: "BroadcastStarted", id })
+    context.reporter.note({ type: "BroadcastStarted", id })
     runBroadcast(context, this.level, order, (outcome) => {
       const failure =
         outcome._tag === "Failure"

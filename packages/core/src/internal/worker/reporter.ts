@@ -39,6 +39,12 @@ export class Reporter {
     this.outbox.send(EVENT, jobId, this.writer, 1, startedAt, endedAt)
   }
 
+  /** As `send`, for what the host need not know before its next mail from this worker. */
+  note(event: WorkerEvent): void {
+    this.writer.add(event, CLONED)
+    this.outbox.write(EVENT, 0, this.writer, 1)
+  }
+
   /** As `send`, but it waits while the host is behind. Returns false if the report was dropped. */
   report(jobId: JobId, report: WorkerReport, minBytes: number = 0): boolean {
     const { quota, writer } = this
