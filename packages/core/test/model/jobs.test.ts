@@ -1,11 +1,12 @@
 import { afterEach, describe, expect, it, vi } from "vitest"
+import { handOver } from "../../src/internal/shm/handOver.ts"
 import { claimant, hasRoom, publish, withdraw } from "../../src/internal/shm/lanes.ts"
 import * as L from "../../src/internal/shm/layout.ts"
 import { vacateWorkerSlot } from "../../src/internal/shm/recovery.ts"
 import * as Sleep from "../../src/internal/shm/parking.ts"
 import { check, type Model } from "./checker.ts"
 import { choose, count, forever, forget, ghost, kill, words } from "./thread.ts"
-import { boardFor, jobIdOf, type Habits, worker } from "./worker.ts"
+import { boardFor, handed, jobIdOf, type Habits, worker } from "./worker.ts"
 
 vi.mock("../../src/internal/shm/atomics.ts", () => import("./thread.ts"))
 
@@ -29,10 +30,11 @@ const withdrawn = [ghost(), ghost(), ghost()]
 const taken = [ghost(), ghost(), ghost()]
 
 const model = (scenario: Scenario): Model => {
-  const { brief, dies, dozes = false, jobs, preemptions, withdraws, workers } = scenario
+  const { brief, dies, dozes = false, hands, jobs, preemptions, withdraws, workers } = scenario
   const workerSlots = Array.from({ length: workers }, (_, workerSlot) => workerSlot)
   const host = (): void => {
     jobs.forEach((lane, job) => {
+      if (hands && job === 0 && handOver(words, 0, KEYED, jobIdOf(0))) return count(handed[0])
       if (!hasRoom(words, lane)) throw new Error("the lane is full")
       publish(words, lane, jobIdOf(job))
       if (lane === SHARED) Sleep.wakeOne(words, dozes)
@@ -86,6 +88,8 @@ describe("every job starts once or is withdrawn, and none waits while a worker i
     ["2 workers that finish and yield", { workers: 2, jobs: two, brief: true, preemptions: 3 }],
     ["2 workers and a keyed job", { workers: 2, jobs: [SHARED, KEYED], spins: true }],
     ["2 workers, of which one dies", { workers: 2, jobs: two, dies: true, spins: true }],
+    ["2 workers and a hand-over", { workers: 2, jobs: two, hands: true, spins: true, dozes: true, preemptions: 2 }],
+    ["2 workers that yield, and a hand-over", { workers: 2, jobs: two, hands: true, brief: true, preemptions: 2 }],
     ["3 workers and one job", { workers: 3, jobs: [SHARED], preemptions: 2 }],
     ["3 workers that spin and doze", { workers: 3, jobs: three, spins: true, dozes: true, preemptions: 1 }],
     ["3 workers and a withdrawal", { workers: 3, jobs: three, withdraws: true, preemptions: 2 }],

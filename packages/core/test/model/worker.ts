@@ -1,12 +1,14 @@
 /** A worker thread for the checker: the shipped `Loop` and `Idler` over an event loop, with the tasks left to a model. */
 import * as L from "../../src/internal/shm/layout.ts"
 import { Loop } from "../../src/internal/worker/loop.ts"
-import { choose, count, forget, ghost, listening, until, words } from "./thread.ts"
+import { choose, count, forget, ghost, listening, load, until, words } from "./thread.ts"
 
 /** The ways of resting that a worker may choose among, besides parking. */
 export interface Habits {
   readonly spins?: boolean
   readonly dozes?: boolean
+  /** It may be sent a job. */
+  readonly hands?: boolean
 }
 
 export interface Tasks {
@@ -16,6 +18,9 @@ export interface Tasks {
   /** What the tasks remember from one job to the next. */
   state(): unknown
 }
+
+/** Whether the host has sent each worker slot's worker the job that it claimed for it. Its id is `jobIdOf(0)`. */
+export const handed = [ghost(), ghost(), ghost()]
 
 /** Each doze can spoil an offer, which uses up a fork id, so without a limit there would be no end of states. */
 const MAX_DOZES = 2
@@ -43,11 +48,15 @@ export const worker =
   (workerSlot: number, habits: Habits, makeTasks: (outer: () => unknown) => Tasks, isTiny = false) =>
   (): void => {
     let time = 1
+    let received = false
     let deferred: (() => void) | undefined
     const guest = { now: () => (time += 1e-6), defer: (task: () => void) => (deferred = task), onMessage: () => {} }
     const state = (): unknown => [
       loop.state,
       loop.announced,
+      loop.awaitsJob,
+      loop.orders.length,
+      received,
       runner.time > loop.sliceEnd,
       habits.spins && loop.idler.idleSince === undefined,
       loop.idler.picker,
@@ -86,6 +95,14 @@ export const worker =
       forget(state)
       const [task, { at, expected, resume }] = [deferred, listening]
       deferred = undefined
+      if (habits.hands && !received) {
+        if (task === undefined) until((read) => read(at) !== expected || read(handed[workerSlot]) !== 0)
+        if (load(words, handed[workerSlot]) !== 0 && (received = true)) {
+          deferred = task
+          loop.obey({ type: "Handed", jobId: jobIdOf(0) })
+          continue
+        }
+      }
       // A worker that has only yielded ignores its wake word, so which of the two comes first does not matter.
       if (task === undefined) until((read) => read(at) !== expected)
       ;(task ?? resume)()

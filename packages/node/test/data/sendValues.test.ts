@@ -90,7 +90,7 @@ layer(poolOn("thread"), realTime)("a pool of threads", (it) => {
 
   it.effect.each([
     ["every slot is taken", 4200, 0],
-    ["the memory for payloads is full", 140, pattern(200_000)]
+    ["the memory for payloads is full", 170, pattern(200_000)]
   ])("carries values as they were submitted when %s", ([, count, filler]) =>
     Effect.gen(function* () {
       const pool = yield* Pool

@@ -4,6 +4,7 @@ import { existsSync, writeFileSync } from "node:fs"
 const sleeper = new Int32Array(new SharedArrayBuffer(4))
 const scratch = new Uint8Array(100_000)
 const order = []
+const registry = new FinalizationRegistry((flag) => Atomics.store(flag, 0, 1))
 
 export default TaskSet.make(import.meta.url, {
   echo: Task.make({ run: (value) => value }),
@@ -19,5 +20,16 @@ export default TaskSet.make(import.meta.url, {
   }),
   note: Task.make({ run: ({ id }) => void order.push(id) }),
   noted: Task.make({ run: () => order.splice(0) }),
+  signal: Task.make({ run: ({ flag }) => void (Atomics.store(flag, 0, 1), Atomics.notify(flag, 0)) }),
+  /** Sets `flag` when its payload has been collected. */
+  watch: Task.make({ run: ({ bytes, flag }) => registry.register(bytes, flag) }),
+  /** Leaves a timer behind that sets `flag` and never returns. */
+  jam: Task.make({
+    run: (flag) =>
+      void setTimeout(() => {
+        Atomics.store(flag, 0, 1)
+        Atomics.wait(sleeper, 0, 0)
+      }, 20)
+  }),
   refill: Task.make({ run: (byte) => scratch.fill(byte) })
 })

@@ -77,7 +77,7 @@ export class HostPool extends PoolCore implements MailReader {
     super(name, admission, context, new HostClock(host), host.now)
     const block = makeControlBlock(host)
     const words = (this.words = block.words)
-    const dispatch = (this.dispatch = host.isolated ? new PushDispatch(words) : new SharedDispatch(words))
+    const dispatch = (this.dispatch = host.isolated ? new PushDispatch(words) : new SharedDispatch(host, block))
     this.kind = dispatch.kind
     this.host = host
     this.routes = routes
@@ -150,9 +150,10 @@ export class HostPool extends PoolCore implements MailReader {
     this.tidier.update()
   }
 
-  tidy(): void {
+  tidy(bytes: number): void {
+    this.dispatch.arena?.dropAnnex()
     this.calls.dropWriter()
-    for (const worker of this.supervisor.workers) if (worker.isInService) worker.send({ type: "Tidy" })
+    for (const worker of this.supervisor.workers) if (worker.isInService) worker.send({ type: "Tidy", bytes })
   }
 
   hasMail(): boolean {

@@ -112,9 +112,12 @@ export class JobQueue<Owner extends JobOwner> {
     return true
   }
 
-  /** For the worker that has claimed the job. */
+  /** For the worker that has claimed the job, and cannot find its payloads in shared memory. */
   takePayload(job: QueuedJob<Owner>): Captured {
-    const captured = job.captured!
+    const captured = job.captured ?? {
+      packet: { bytes: this.arena!.viewInAnnex(job.id), attached: undefined },
+      transfer: []
+    }
     job.captured = undefined
     return captured
   }
@@ -178,7 +181,8 @@ export class JobQueue<Owner extends JobOwner> {
       return this.tidier.count(sizeOf(job.captured.packet))
     }
     this.tidier.count(size)
-    if (writer !== undefined) writer.copyTo(this.block, offset)
-    else this.block.bytes.set(this.takePayload(job).packet.bytes, offset)
+    const memory = this.arena!.memoryOf(job.id)
+    if (writer !== undefined) writer.copyTo(memory, offset)
+    else memory.bytes.set(this.takePayload(job).packet.bytes, offset)
   }
 }

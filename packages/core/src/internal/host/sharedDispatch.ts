@@ -1,9 +1,10 @@
 import type { SharedBuffers } from "../protocol/commands.ts"
 import { Arena, LARGEST_BLOCK } from "../shm/arena.ts"
-import { SHARED_LANES } from "../shm/controlBlock.ts"
+import { type ControlBlock, SHARED_LANES } from "../shm/controlBlock.ts"
 import { handOver } from "../shm/handOver.ts"
 import { makeMailbox } from "../shm/mailbox.ts"
 import { giveReceipt } from "../shm/quota.ts"
+import type { WireRuntime } from "../wire/format.ts"
 import type { CallRecord } from "./call.ts"
 import type { Dispatch, Pumped } from "./dispatch.ts"
 import type { QueuedJob } from "./jobQueue.ts"
@@ -18,9 +19,9 @@ export class SharedDispatch implements Dispatch {
   readonly canPoll: boolean = true
   private readonly words: Int32Array
 
-  constructor(words: Int32Array) {
-    this.words = words
-    this.arena = new Arena(words)
+  constructor(runtime: WireRuntime, block: ControlBlock) {
+    this.words = block.words
+    this.arena = new Arena(runtime, block)
   }
 
   share(): SharedBuffers {

@@ -1,14 +1,14 @@
 /** Notices that a pool has gone idle after large values. An idle worker would otherwise keep their garbage for ever. */
 import type { Host } from "../base/platform.ts"
 
-const IDLE_MILLIS = 1000
+const IDLE_MILLIS = 2000
 /** Less than this is not worth a collection. */
 const WORTHWHILE_BYTES = 8 << 20
 
 export interface Tidied {
   /** Whether any call is under way. */
   readonly expectsMail: boolean
-  tidy(): void
+  tidy(bytes: number): void
 }
 
 export class Tidier {
@@ -41,7 +41,7 @@ export class Tidier {
   private readonly onTimer = (): void => {
     this.timerIsSet = false
     if (this.wasUsed) return this.update()
+    this.pool.tidy(this.bytes)
     this.bytes = 0
-    this.pool.tidy()
   }
 }

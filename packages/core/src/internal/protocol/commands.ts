@@ -18,8 +18,8 @@ export type Command =
   /** With no packet, the input has ended. */
   | { readonly type: "Input"; readonly jobId: JobId; readonly count: number; readonly packet: Packet | undefined }
   | ({ readonly type: "Broadcast" } & Broadcast)
-  /** The pool has gone idle after large values. */
-  | { readonly type: "Tidy" }
+  /** The pool has gone idle after this many bytes of large values. */
+  | { readonly type: "Tidy"; readonly bytes: number }
   | { readonly type: "Retire" }
 
 /** What a worker has in common with the host. */

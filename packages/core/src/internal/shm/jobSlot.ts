@@ -90,7 +90,7 @@ export const countOf = field(L.COUNT)
 export const levelOf = field(L.LEVEL)
 /** Tells two jobs apart even if they have had the same id. */
 export const serialOf = field(L.SERIAL)
-/** In bytes; 0 if the payloads come by message. */
+/** In bytes; 0 if the payloads come by message; negative if they are in an annex. */
 export const payloadOffsetOf = field(L.OFFSET)
 export const payloadSizeOf = field(L.SIZE)
 

@@ -17,7 +17,13 @@ export const SHARED_LANES: number = PRIORITIES
 const SHARED_LANE_ENTRIES = 2048
 const OWN_LANE_ENTRIES = 256
 export const STEAL_SLOTS_PER_WORKER = 128
-export const ARENA_BYTES = 1 << 25
+export const ARENA_BYTES = 1 << 22
+export const ANNEX_BYTES = 1 << 25
+
+/** A job's `OFFSET` for a place in an annex: negative, with the low bits of the annex's number in those of the offset. */
+export const inAnnex = (annex: number, offset: number): number => -(offset | (annex & 127))
+export const annexOf = (place: number): number => -place & 127
+export const offsetInAnnex = (place: number): number => -place & ~127
 
 /** Every counter starts just short of where it wraps, so that wrapping is part of any run and any test. */
 export const COUNTER_ORIGIN = 2 ** 31 - 1000
@@ -92,7 +98,7 @@ export const TASK = 2
 export const FLAGS = 3
 /** How many payloads the job has. */
 export const COUNT = 4
-/** Where the payloads are, in bytes; 0 if they come by message. */
+/** Where the payloads are, in bytes; 0 if they come by message; or `inAnnex`. */
 export const OFFSET = 5
 export const SIZE = 6
 /** The caller's minimum log level, as an index. */

@@ -1,6 +1,7 @@
 import type { JobId } from "../base/ids.ts"
 import type { Init } from "../protocol/commands.ts"
 import { ITEMS, type JobEnd, RESULTS } from "../protocol/events.ts"
+import { KnownAnnex } from "../shm/annex.ts"
 import * as JobSlot from "../shm/jobSlot.ts"
 import { packFailure } from "../task/failure.ts"
 import { crediting, readChunk, type StreamReceiver, StreamSender } from "../task/flow.ts"
@@ -49,6 +50,7 @@ export class JobRunner {
   private readonly maxHeap: number
   private readonly context: WorkerContext
   private readonly spareBuffers: Array<Buffers> = []
+  private readonly annex: KnownAnnex = new KnownAnnex()
 
   constructor(context: WorkerContext, init: Init) {
     this.context = context
@@ -66,13 +68,16 @@ export class JobRunner {
     if (job.flags & JobSlot.REAL_DEADLINE && guest.now() >= job.deadline) return this.end(job, { type: "Expired" })
     if (packet !== undefined) return this.onPayload(jobId, packet)
     const offset = JobSlot.payloadOffsetOf(words, jobId)
-    if (offset === 0) return context.reporter.send(jobId, { type: "PayloadWanted" })
-    buffers.payloads.open(block, offset, JobSlot.payloadSizeOf(words, jobId))
+    const size = JobSlot.payloadSizeOf(words, jobId)
+    if (offset > 0) buffers.payloads.open(block, offset, size)
+    else if (!this.annex.open(buffers.payloads, offset, size))
+      return context.reporter.send(jobId, { type: "PayloadWanted" })
     this.open(job)
   }
 
   onPayload(jobId: JobId, packet: Packet): void {
     const job = this.find(jobId)!
+    this.annex.learn(this.context.guest, JobSlot.payloadOffsetOf(this.context.words, jobId), packet)
     job.buffers.payloads.openPacket(packet)
     this.open(job)
   }
@@ -93,11 +98,13 @@ export class JobRunner {
     }
   }
 
-  /** Gives back the memory that large values have left behind. */
-  tidy(): void {
-    if (this.context.job !== undefined) return
+  /** Gives back the memory that `bytes` of large values have left behind. */
+  tidy(bytes: number): void {
+    const { guest, job } = this.context
+    this.annex.forget()
     this.spareBuffers.length = 0
-    this.context.guest.collectGarbage()
+    // A collection takes time in proportion to the heap, and the next job would have to wait for it.
+    if (job === undefined && guest.heapUsed() < 8 * bytes) guest.collectGarbage()
   }
 
   private find(jobId: JobId): ClaimedJob | undefined {

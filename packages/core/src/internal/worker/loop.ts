@@ -56,7 +56,7 @@ export class Loop {
     if (command.type === "Payload") this.runner.onPayload(command.jobId, command.packet)
     else if (command.type === "Credit") this.runner.onCredit(command.jobId, command.weight)
     else if (command.type === "Input") this.runner.onInput(command.jobId, command.count, command.packet)
-    else if (command.type === "Tidy") this.runner.tidy()
+    else if (command.type === "Tidy") this.runner.tidy(command.bytes)
     else this.orders.push(command)
     this.wake()
   }
