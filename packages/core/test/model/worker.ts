@@ -20,7 +20,7 @@ export interface Tasks {
 }
 
 /** Whether the host has sent each worker slot's worker the job that it claimed for it. Its id is `jobIdOf(0)`. */
-export const handed = [ghost(), ghost(), ghost()]
+export const handed = [1, 2, 3].map((spare) => L.WORKER_SLOTS_USED + spare)
 
 /** Each doze can spoil an offer, which uses up a fork id, so without a limit there would be no end of states. */
 const MAX_DOZES = 2
@@ -97,7 +97,8 @@ export const worker =
       deferred = undefined
       if (habits.hands && !received) {
         if (task === undefined) until((read) => read(at) !== expected || read(handed[workerSlot]) !== 0)
-        if (load(words, handed[workerSlot]) !== 0 && (received = true)) {
+        received = load(words, handed[workerSlot]) !== 0
+        if (received) {
           deferred = task
           loop.obey({ type: "Handed", jobId: jobIdOf(0) })
           continue
