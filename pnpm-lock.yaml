@@ -293,6 +293,9 @@ importers:
       effect:
         specifier: 4.2.3
         version: 4.2.3
+      rolldown:
+        specifier: ^1.6.0
+        version: 1.6.0
       typescript:
         specifier: 7.1.2
         version: 7.1.2
@@ -355,6 +358,9 @@ importers:
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
+      rolldown:
+        specifier: ^1.6.0
+        version: 1.6.0
       tsx:
         specifier: ^4.23.18
         version: 4.23.18

@@ -4,19 +4,35 @@
  * only for `pnpm pack`, and not for `npm pack` or an install from git.
  */
 import { execFileSync } from "node:child_process"
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { copyFileSync, globSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { createRequire } from "node:module"
 import { dirname, join } from "node:path"
 
 const copied = ["README.md", "LICENSE"]
+const require = createRequire(join(process.cwd(), "package.json"))
+const modules = globSync(["*.ts", "plain/*.ts"], { cwd: "src" })
 
 const rewriteExports = (pattern: RegExp, replacement: string): void =>
   writeFileSync("package.json", readFileSync("package.json", "utf8").replace(pattern, replacement))
 
 rmSync("dist", { recursive: true, force: true })
 if (process.argv[2] === "before") {
-  const typescript = dirname(createRequire(join(process.cwd(), "package.json")).resolve("typescript/package.json"))
-  execFileSync(process.execPath, [join(typescript, "bin/tsc")], { stdio: "inherit" })
+  const typescript = dirname(require.resolve("typescript/package.json"))
+  execFileSync(process.execPath, [join(typescript, "bin/tsc"), "--emitDeclarationOnly"], { stdio: "inherit" })
+  // Node takes about a millisecond for each file that it loads, in the host and again in every worker.
+  await require("rolldown").build({
+    input: Object.fromEntries(modules.map((file) => [file.slice(0, -".ts".length), `./src/${file}`])),
+    external: /^[^./]/,
+    platform: "neutral",
+    preserveEntrySignatures: "strict",
+    output: {
+      dir: "dist",
+      chunkFileNames: "internal/[name]-[hash].js",
+      sourcemap: true,
+      sourcemapExcludeSources: true,
+      comments: { jsdoc: false }
+    }
+  })
   for (const file of copied) copyFileSync(join(import.meta.dirname, "..", file), file)
   rewriteExports(/"\.\/src\/(.+)\.ts"/g, '"./dist/$1.js"')
 } else {

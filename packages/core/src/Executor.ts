@@ -26,7 +26,7 @@ import type { Future } from "./Future.ts"
 import { oneOf } from "./internal/base/options.ts"
 import { checkOrder, FiberPool } from "./internal/executor/fiberPool.ts"
 import { makeHandle } from "./internal/executor/handle.ts"
-import { type Configured, toConfig } from "./internal/lifecycle/configured.ts"
+import { type Configured, readConfigs } from "./internal/lifecycle/configured.ts"
 import { buildPool } from "./internal/lifecycle/owner.ts"
 import * as Settings from "./internal/lifecycle/settings.ts"
 import type { Stats } from "./Stats.ts"
@@ -178,7 +178,7 @@ export const layerConfig = <Self>(
   service: Context.Key<Self, Executor>,
   options: Configured<Options>
 ): Layer.Layer<Self, InvalidConfig | Config.ConfigError> =>
-  Layer.unwrap(Effect.map(toConfig<Options>(options), (read) => layer(service, read)))
+  Layer.unwrap(Effect.map(readConfigs<Options>(options), (read) => layer(service, read)))
 
 type Rest = Omit<Options, "size" | "strictOrder">
 

@@ -27,7 +27,7 @@ export interface Cx<P, A, E> extends Pick<Task.Cx, "checkpoint" | "progress"> {
   readonly join: (fork: Fork<A>) => A
   /** Runs a subtask here and now. */
   readonly compute: (payload: P) => A
-  /** Terminals the whole job with a declared error. */
+  /** Ends the whole job with a declared error. */
   readonly fail: (error: E) => never
 }
 

@@ -7,7 +7,7 @@ export { CurrentTask, type RunningTask } from "./internal/context/currentTask.ts
 export { millis } from "./internal/context/duration.ts"
 export { combineSupervisors, Supervisor } from "./internal/effect/fiber.ts"
 export { makePool } from "./internal/host/make.ts"
-export { type Configured, toConfig } from "./internal/lifecycle/configured.ts"
+export { type Configured, readConfigs } from "./internal/lifecycle/configured.ts"
 export { isFake, nextTurn, steadily, unfakeableTimer } from "./internal/lifecycle/eventLoop.ts"
 export { HostClock } from "./internal/lifecycle/hostClock.ts"
 export { checked } from "./internal/lifecycle/options.ts"

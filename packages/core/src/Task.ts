@@ -4,10 +4,9 @@ import type * as Effect from "effect/Effect"
 import type * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
 import type * as Stream from "effect/Stream"
-import { isDefinition, type TaskBody, type TypeId } from "./internal/task/definition.ts"
-import { define } from "./internal/task/effect/define.ts"
+import type { TaskBody, TypeId } from "./internal/task/definition.ts"
+import { define, effectStreaming } from "./internal/task/effect/define.ts"
 import type { SendableInput, SendablePayload, SendableResult } from "./internal/task/effect/sendable.ts"
-import { effectStreaming } from "./internal/task/effect/streams.ts"
 
 /** A schema that needs no services, so that both sides can run it. */
 export type Wire<T> = Schema.ConstraintCodec<T, unknown>
@@ -119,5 +118,4 @@ type StreamOptions<P, I, A, E, R> = Common<P, E> & {
   readonly run: (payload: P, cx: StreamCx<I>) => Stream.Stream<A, NoInfer<E>, R>
 }
 
-/** Whether a value is a task of any kind. */
-export const isTask = (value: unknown): value is Any => isDefinition(value)
+export { isTask } from "./plain/Task.ts"

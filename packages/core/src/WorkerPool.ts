@@ -9,11 +9,12 @@ import type { Cancelled, Rejected, WorkerLost } from "./Errors.ts"
 import { type InvalidConfig, type StartFailed } from "./Errors.ts"
 import type { Controls, PoolOptions, Priority, Size, WhenFull } from "./Executor.ts"
 import type { Future } from "./Future.ts"
-import { inlineBackend } from "./internal/inline/backend.ts"
+import { inlinePools } from "./internal/inline/lazy.ts"
+import { loaded } from "./internal/lifecycle/loading.ts"
 import { makeHandle } from "./internal/pool/handle.ts"
 import type { WorkerStats } from "./Stats.ts"
 import type { StreamTask, Task } from "./Task.ts"
-import type { Tasks, TaskSet } from "./TaskSet.ts"
+import type { Reference, Tasks, TaskSet } from "./TaskSet.ts"
 
 export { InvalidConfig, Rejected, StartFailed, WorkerLost } from "./Errors.ts"
 export type { WorkerStats } from "./Stats.ts"
@@ -132,7 +133,11 @@ export interface Owner<T> extends Controls {
 
 /** A worker pool's service, which knows its tasks. */
 export interface Key<Self, T extends Tasks> extends Context.Key<Self, WorkerPool<T>> {
-  readonly taskSet: TaskSet<T>
+  readonly taskSet: Reference<T>
+}
+
+type Class<Self, Name extends string, T, Set> = Context.ServiceClass<Self, Name, WorkerPool<T>> & {
+  readonly taskSet: Set
 }
 
 /**
@@ -140,12 +145,12 @@ export interface Key<Self, T extends Tasks> extends Context.Key<Self, WorkerPool
  * {}`.
  */
 export const Service =
-  <Self>() =>
-  <const Name extends string, T extends Tasks>(
-    name: Name,
-    taskSet: TaskSet<T>
-  ): Context.ServiceClass<Self, Name, WorkerPool<T>> & { readonly taskSet: TaskSet<T> } =>
-    Object.assign(Context.Service<Self, WorkerPool<T>>()(name), { taskSet })
+  <Self>(): {
+    <const Name extends string, T extends Tasks>(name: Name, taskSet: TaskSet<T>): Class<Self, Name, T, TaskSet<T>>
+    <const Name extends string, T extends Tasks>(name: Name, taskSet: Reference<T>): Class<Self, Name, T, Reference<T>>
+  } =>
+  (name: string, taskSet: Reference): any =>
+    Object.assign(Context.Service<Self, unknown>()(name), { taskSet })
 
 /**
  * For tests: the same tasks on the calling thread and its clock. Every payload, fork and result is copied, so a task
@@ -155,4 +160,10 @@ export const layerInline = <Self, T extends Tasks>(
   service: Key<Self, T>,
   options: Options = {}
 ): Layer.Layer<Self, InvalidConfig | StartFailed> =>
-  Layer.effect(service, Effect.map(inlineBackend(service.key, service.taskSet, options), makeHandle<T>))
+  Layer.effect(
+    service,
+    loaded(inlinePools).pipe(
+      Effect.flatMap(({ inlineBackend }) => inlineBackend(service.key, service.taskSet, options)),
+      Effect.map(makeHandle<T>)
+    )
+  )

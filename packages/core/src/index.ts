@@ -1,3 +1,6 @@
+import * as Inline from "./internal/inline/backend.ts"
+import { inlinePools } from "./internal/inline/lazy.ts"
+
 export * as CompletionService from "./CompletionService.ts"
 export * as Deadline from "./Deadline.ts"
 export * from "./Errors.ts"
@@ -11,3 +14,6 @@ export type * from "./Stats.ts"
 export * as Task from "./Task.ts"
 export * as TaskSet from "./TaskSet.ts"
 export * as WorkerPool from "./WorkerPool.ts"
+
+// With everything loaded, an inline pool is built without suspending, so a TestClock cannot move on ahead of it.
+inlinePools.current = Inline

@@ -25,7 +25,8 @@ const layers = {
 }
 
 /** These work in a worker that never loads Effect. Their subfolders named `effect` are what plugs into them. */
-const effectFree = /^internal\/((base|wire|shm|task|protocol|forkjoin|parallel|worker)\/[^/]+|effect\/brands)\.ts$/
+const effectFree =
+  /^(plain(\/\w+)?|internal\/((base|wire|shm|task|protocol|forkjoin|parallel|worker)\/[^/]+|effect\/brands))\.ts$/
 
 const below = (folder) => [folder, ...layers[folder].flatMap(below)]
 const folderOf = (file) => /^internal\/([^/]+)\//.exec(file)?.[1]
@@ -45,7 +46,9 @@ const rules = {
   "of the public modules, a folder imports only types and the errors": ({ file, isType, target }) =>
     folderOf(file) && /^\w+\.ts$/.test(target) && !isType && target !== "Errors.ts",
   "the core of a worker imports nothing from Effect": ({ file, isType, target }) =>
-    effectFree.test(file) && !effectFree.test(target) && !(isType && target === "Errors.ts"),
+    effectFree.test(file) &&
+    !effectFree.test(target) &&
+    !(isType && (target === "Errors.ts" || file.startsWith("plain/"))),
   "only shm knows where a shared word is, or how to reach one": ({ file, target }) =>
     folderOf(file) !== "shm" && /shm\/(atomics|layout)\.ts$/.test(target),
   "what Effect marks as unstable is imported in one folder": ({ file, target }) =>

@@ -1,7 +1,9 @@
 /**
  * The tasks of a worker pool on many machines, over Effect Cluster. Delivery is at least once, and is not encrypted.
  */
-import type { InvalidConfig, StartFailed, TaskSet, WorkerPool } from "@heddle/core"
+import type { InvalidConfig, StartFailed } from "@heddle/core/Errors"
+import type * as TaskSet from "@heddle/core/TaskSet"
+import type * as WorkerPool from "@heddle/core/WorkerPool"
 import { makeHandle } from "@heddle/core/Remote"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"

@@ -1,6 +1,17 @@
 /** Worker pools on Node's threads, or on child processes. */
-import { type InvalidConfig, StartFailed, type TaskSet, type WorkerPool } from "@heddle/core"
-import { BadOption, checked, type Configured, type Host, makePool, oneOf, toConfig, whole } from "@heddle/core/Platform"
+import { type InvalidConfig, StartFailed } from "@heddle/core/Errors"
+import type * as TaskSet from "@heddle/core/TaskSet"
+import type * as WorkerPool from "@heddle/core/WorkerPool"
+import {
+  BadOption,
+  checked,
+  type Configured,
+  type Host,
+  makePool,
+  oneOf,
+  readConfigs,
+  whole
+} from "@heddle/core/Platform"
 import type * as Config from "effect/Config"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -62,7 +73,7 @@ const hostFor = (url: string, options: Options): Host =>
 /** A pool that lives as long as the scope, with the controls of its owner. Its core workers are ready on return. */
 export const make = <T extends TaskSet.Tasks>(
   name: string,
-  taskSet: TaskSet.TaskSet<T>,
+  taskSet: TaskSet.Reference<T>,
   options: Options = {}
 ): Effect.Effect<WorkerPool.Owner<T>, InvalidConfig | StartFailed, Scope.Scope> =>
   Effect.gen(function* () {
@@ -90,4 +101,4 @@ export const layerConfig = <Self, T extends TaskSet.Tasks>(
   service: WorkerPool.Key<Self, T>,
   options: Configured<Options>
 ): Layer.Layer<Self, InvalidConfig | StartFailed | Config.ConfigError> =>
-  Layer.unwrap(Effect.map(toConfig<Options>(options), (read) => layer(service, read)))
+  Layer.unwrap(Effect.map(readConfigs<Options>(options), (read) => layer(service, read)))

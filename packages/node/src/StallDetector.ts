@@ -1,5 +1,5 @@
 /** Reports synchronous work that holds up the event loop: Node's counterpart of a pinned virtual thread. */
-import type { InvalidConfig } from "@heddle/core"
+import type { InvalidConfig } from "@heddle/core/Errors"
 import { BadOption, callable, checked, CurrentRegistry, millis, onlyKeys } from "@heddle/core/Platform"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"

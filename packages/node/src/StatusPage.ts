@@ -1,5 +1,5 @@
 /** A read-only page with live charts of every pool. It shows names and numbers, and never a payload. */
-import { Pools } from "@heddle/core"
+import * as Pools from "@heddle/core/Pools"
 import * as Effect from "effect/Effect"
 import * as HttpRouter from "effect/http/HttpRouter"
 import * as HttpServerResponse from "effect/http/HttpServerResponse"

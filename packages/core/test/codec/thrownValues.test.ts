@@ -3,11 +3,14 @@ import { Cause, Data, Option, Redacted, Schema } from "effect"
 import { serialize } from "node:v8"
 import { unpackCause } from "../../src/internal/task/effect/exit.ts"
 import { packFailure } from "../../src/internal/task/failure.ts"
+import { schemaCodecs } from "../../src/internal/task/effect/define.ts"
 import { toPortable } from "../../src/internal/wire/portable.ts"
 import { routesOf } from "../../src/internal/task/route.ts"
 import * as Task from "../../src/Task.ts"
 import { nested } from "./values.ts"
 import { cross } from "./wire.ts"
+
+await schemaCodecs.load()
 
 const carry = (thrown) => cross(toPortable(thrown))
 

@@ -1,17 +1,20 @@
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
-import * as Stream from "effect/Stream"
+import { Lazy } from "../base/lazy.ts"
+import { unwrapStream } from "../effect/light.ts"
+import { loaded } from "../lifecycle/loading.ts"
 import type { Backend } from "../pool/backend.ts"
 import { forEachInBatches } from "../pool/batches.ts"
 import { cannotCross } from "../task/route.ts"
 import { Writer } from "../wire/writer.ts"
 import type { HostPool } from "./hostPool.ts"
-import { CallStreams } from "./streams.ts"
+
+const callStreams = new Lazy(() => import("./streams.ts"))
 
 /** The Effects of a pool of threads or processes. */
 export const hostBackend = (pool: HostPool): Backend => ({
   name: pool.name,
-  routes: pool.routes,
+  routes: pool.tasks.routes,
   stats: Effect.sync(() => pool.stats()),
   get bulkWindow() {
     return Math.min(pool.bulkWindow, Math.max(64, pool.admission.settings.max * 4))
@@ -26,10 +29,12 @@ export const hostBackend = (pool: HostPool): Backend => ({
       (batch) => pool.call(route, undefined, options, { waitForCapacity: true, batch })
     ),
   stream: (route, payload, options, input) =>
-    Stream.suspend(() => {
-      const streams = new CallStreams(pool.host, route)
-      return streams.open(pool.call(route, payload, options, { streams }), input)
-    }),
+    unwrapStream(
+      Effect.map(loaded(callStreams), ({ CallStreams }) => {
+        const streams = new CallStreams(pool.host, route)
+        return streams.open(pool.call(route, payload, options, { streams }), input)
+      })
+    ),
   broadcast: (route, payload, replace) =>
     Effect.callback<unknown, unknown>((resume) => {
       if (!pool.admission.open) return resume(Effect.fail(pool.rejected("closed")))

@@ -70,7 +70,7 @@ export class Broadcasts {
     }
   }
 
-  /** Terminals those that are waiting for a worker to start. */
+  /** Ends those that are waiting for a worker to start. */
   failUnassigned(failure: (route: Route) => AnyExit): void {
     for (const [id, { route, workers }] of this.pending) if (workers.size === 0) this.conclude(id, failure(route))
   }

@@ -60,7 +60,7 @@ export class CancelWatchdog implements StopWatcher {
     if (!this.watched.has(jobId)) {
       this.watched.set(jobId, {
         route,
-        killAfter: killAfterMillis(route.definition.options.killAfter),
+        killAfter: killAfterMillis(route.definition.killAfter),
         overdue: new Map()
       })
     }

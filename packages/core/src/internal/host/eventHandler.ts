@@ -12,6 +12,7 @@ import type { CallRecord } from "./call.ts"
 import type { CallTable } from "./callTable.ts"
 import type { Dispatch } from "./dispatch.ts"
 import type { JobQueue } from "./jobQueue.ts"
+import type { KnownTasks } from "./knownTasks.ts"
 import { Receipts } from "./receipts.ts"
 import type { WorkerSupervisor } from "./supervisor.ts"
 import { abandonSpans, replay } from "./telemetry.ts"
@@ -25,6 +26,7 @@ interface Parts extends Pick<PoolCore, "context" | "log"> {
   readonly calls: CallTable
   readonly broadcasts: Broadcasts
   readonly dispatch: Dispatch
+  readonly tasks: KnownTasks
 }
 
 /** What the host keeps for one worker's reports. */
@@ -85,8 +87,10 @@ export class EventHandler {
           `task "${call?.route.name}" went on writing after it was cancelled, faster than the host could keep up, so ` +
             `${event.count} of its lines, spans or metric updates were dropped. Call cx.checkpoint() in its long loops`
         )
-      case "Ready":
-        return supervisor.onReady(worker)
+      case "Ready": {
+        const detail = event.manifest && this.pool.tasks.learn(event.manifest)
+        return detail === undefined ? supervisor.onReady(worker) : supervisor.kill(worker, { reason: "killed", detail })
+      }
       case "StartFailed":
         return supervisor.onStartFailed(worker, event.problem, event.cause)
       case "Retiring":

@@ -17,7 +17,6 @@ import { checkSize, type WorkerSettings } from "../pool/options.ts"
 import { logLevels } from "../protocol/telemetry.ts"
 import { ALWAYS_WAKE, makeControlBlock } from "../shm/controlBlock.ts"
 import type { Route } from "../task/route.ts"
-import { signatureOf } from "../task/route.ts"
 import { Writer } from "../wire/writer.ts"
 import { Broadcasts } from "./broadcasts.ts"
 import { type CallMode, CallRecord } from "./call.ts"
@@ -28,6 +27,7 @@ import type { Dispatch } from "./dispatch.ts"
 import { EventHandler } from "./eventHandler.ts"
 import type { QueuedJob } from "./jobQueue.ts"
 import { JobQueue } from "./jobQueue.ts"
+import { KnownTasks } from "./knownTasks.ts"
 import { failUnservable, failWorkOf } from "./losses.ts"
 import { type MailReader, Poller } from "./poller.ts"
 import { PushDispatch } from "./pushDispatch.ts"
@@ -50,7 +50,7 @@ export class HostPool extends PoolCore implements MailReader {
   readonly kind: PoolKind
   readonly host: Host
   readonly words: Int32Array
-  readonly routes: ReadonlyArray<Route>
+  readonly tasks: KnownTasks
   readonly dispatch: Dispatch
   readonly supervisor: WorkerSupervisor
   readonly queue: JobQueue<CallRecord>
@@ -68,7 +68,7 @@ export class HostPool extends PoolCore implements MailReader {
     name: string,
     admission: Settings,
     settings: WorkerSettings,
-    routes: ReadonlyArray<Route>,
+    routes: ReadonlyArray<Route> | undefined,
     host: Host,
     context: Context.Context<never>
   ) {
@@ -78,7 +78,7 @@ export class HostPool extends PoolCore implements MailReader {
     const dispatch = (this.dispatch = host.isolated ? new PushDispatch(words) : new SharedDispatch(words))
     this.kind = dispatch.kind
     this.host = host
-    this.routes = routes
+    this.tasks = new KnownTasks(name, routes)
     this.poller = new Poller(host, words, this)
     this.supervisor = new WorkerSupervisor(host, words, settings, this.supervisorListener(settings))
     this.queue = new JobQueue(block, dispatch.arena, this.supervisor, host.now)
@@ -189,12 +189,13 @@ export class HostPool extends PoolCore implements MailReader {
 
   private supervisorListener({ data, forceHandoffs, maxHeap, maxTasks, url }: WorkerSettings): SupervisorListener {
     const level = logLevels.indexOf(Context.get(this.context, References.MinimumLogLevel))
-    const identity = { pool: this.name, poolId: `heddle-${Math.random()}`, signature: signatureOf(this.routes) }
+    const identity = { pool: this.name, poolId: `heddle-${Math.random()}`, hostHasTasks: this.tasks.areImported }
     const common = { ...identity, level, data, forceHandoffs, maxHeap, maxTasks }
     return {
       retireWithin: () => this.admission.settings.drain + this.admission.settings.grace,
       initFor: (workerSlot, lane) => ({
         ...common,
+        signature: this.tasks.signature,
         ...this.broadcasts.forNewWorker(),
         shared: this.dispatch.share(),
         workerSlot,

@@ -1,9 +1,9 @@
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
-import * as Stream from "effect/Stream"
+import type * as Stream from "effect/Stream"
 import type { JobId } from "../base/ids.ts"
-import type { AnyExit } from "../lifecycle/submission.ts"
+import { outputOf } from "../pool/streams.ts"
 import { drainStream, QueueReceiver } from "../task/effect/streams.ts"
 import { crediting, readChunk, StreamSender } from "../task/flow.ts"
 import { defect } from "../task/outcome.ts"
@@ -55,7 +55,6 @@ export class CallStreams {
     }
   }
 
-  /** The task's output. `call` is interrupted when the consumer leaves or the input fails. */
   open<R>(
     call: Effect.Effect<unknown, unknown>,
     input: Stream.Stream<unknown, unknown, R>
@@ -64,18 +63,7 @@ export class CallStreams {
       Effect.andThen(drainStream(input, this.input)),
       Effect.map(() => this.sendInput(0, undefined))
     )
-    const end = (exit: AnyExit): Effect.Effect<void> =>
-      Effect.sync(() => this.output.end(Exit.isFailure(exit) ? exit.cause : undefined))
-    return Stream.unwrap(
-      Effect.gen({ self: this }, function* () {
-        yield* Effect.forkScoped(Effect.flatMap(Effect.exit(call), end), { startImmediately: true })
-        yield* Effect.forkScoped(
-          Effect.catchCause(feed, (cause) => end(Exit.failCause(cause))),
-          { startImmediately: true }
-        )
-        return this.output.items
-      })
-    )
+    return outputOf(call, feed, this.output)
   }
 
   private sendInput(count: number, packet: Packet | undefined, transfer?: ReadonlyArray<Transferable>): void {

@@ -2,11 +2,9 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Queue from "effect/Queue"
 import type * as Scope from "effect/Scope"
-import * as Stream from "effect/Stream"
 import { type InvalidConfig, StartFailed } from "../../Errors.ts"
-import type { TaskSet } from "../../TaskSet.ts"
+import type { Reference, TaskSet } from "../../TaskSet.ts"
 import type { CallOptions, Options } from "../../WorkerPool.ts"
 import { CurrentDeadline } from "../context/deadline.ts"
 import { InitialData } from "../context/initialData.ts"
@@ -15,19 +13,26 @@ import { FiberPool } from "../executor/fiberPool.ts"
 import { buildPool } from "../lifecycle/owner.ts"
 import type { AnyResult, Backend } from "../pool/backend.ts"
 import { callOn, fiberBackend } from "../pool/fiberBackend.ts"
+import { streamOperators } from "../pool/handle.ts"
 import { resolveOptions } from "../pool/options.ts"
 import { type Tally, tally } from "../pool/progress.ts"
+import { loadRoutes } from "../pool/routes.ts"
+import * as StreamOperators from "../pool/streams.ts"
 import type { Codec } from "../task/codec.ts"
+import * as SchemaCodecs from "../task/effect/codecs.ts"
+import { effectStreams, schemaCodecs } from "../task/effect/define.ts"
 import { invokeInFiber, layerFailure, unpackCause } from "../task/effect/exit.ts"
+import * as EffectStreams from "../task/effect/streams.ts"
 import { packFailure } from "../task/failure.ts"
 import { Invocation, type WorkerEnv } from "../task/invocation.ts"
 import { Job } from "../task/job.ts"
 import type { Route } from "../task/route.ts"
-import { cannotCross, routesOf } from "../task/route.ts"
+import { cannotCross } from "../task/route.ts"
 import { standardRuntime, unpack } from "../wire/copy.ts"
 import { inOwnAsyncContext } from "./asyncContext.ts"
 import { KeyOrder } from "./keyOrder.ts"
 import { InlineScheduler } from "./scheduler.ts"
+import { inlineStream } from "./streams.ts"
 
 const DEFAULT_SIZE = 2
 
@@ -42,12 +47,30 @@ const copy = (route: Route, what: Parameters<typeof cannotCross>[1], codec: Code
   }
 }
 
+const importTaskSet = (executor: string, url: string): Effect.Effect<TaskSet, StartFailed> =>
+  Effect.tryPromise({
+    try: () => import(/* @vite-ignore */ url),
+    catch: (cause) => new StartFailed({ executor, url, problem: `importing it failed with ${String(cause)}`, cause })
+  }).pipe(
+    Effect.map((module) => module.default?.default ?? module.default),
+    Effect.filterOrFail(
+      (taskSet) => taskSet?.tasks !== undefined,
+      () => new StartFailed({ executor, url, problem: "it has no task set as its default export" })
+    )
+  )
+
 export const inlineBackend = (
   name: string,
-  taskSet: TaskSet,
+  reference: Reference,
   options: Options
 ): Effect.Effect<Backend, InvalidConfig | StartFailed, Scope.Scope> =>
   Effect.gen(function* () {
+    schemaCodecs.current = SchemaCodecs
+    effectStreams.current = EffectStreams
+    streamOperators.current = StreamOperators
+    const taskSet =
+      reference.tasks === undefined ? yield* importTaskSet(name, String(options.url ?? reference.url)) : reference
+    const routes = yield* loadRoutes(name, taskSet.url, taskSet.tasks!)
     let initialData: unknown
     let services: Context.Context<never>
     const { pool } = yield* buildPool(
@@ -56,7 +79,7 @@ export const inlineBackend = (
       () => resolveOptions(options, taskSet.url, { processors: DEFAULT_SIZE, isolated: false }),
       Effect.fnUntraced(function* ({ admission, workers }, context) {
         initialData = unpack(standardRuntime(false), workers.data)
-        const built = yield* Layer.build(Layer.fresh(taskSet.layer)).pipe(
+        const built = yield* Layer.build(Layer.fresh((taskSet.layer ?? Layer.empty) as Layer.Layer<any, unknown>)).pipe(
           Effect.provideService(InitialData, initialData),
           Effect.catchCause((cause) => new StartFailed({ executor: name, url: taskSet.url, ...layerFailure(cause) }))
         )
@@ -65,7 +88,6 @@ export const inlineBackend = (
       })
     )
 
-    const routes = routesOf(name, taskSet.tasks)
     const scheduler = new InlineScheduler()
     const keyOrder = new KeyOrder()
     const listeners = new Map<number, Tally>()
@@ -120,25 +142,7 @@ export const inlineBackend = (
     return fiberBackend(pool, routes, () => ({ steals: scheduler.steals }), {
       call: callWith(startTask, (route, value) => copy(route, "result", route.success, value)),
       stream: (route, payload, call, input) =>
-        Stream.callback<unknown, unknown, any>(
-          (queue) =>
-            Effect.flatMap(Effect.context<any>(), (callers) =>
-              callWith((copied, invocation) => {
-                // A failure of the input is the caller's own, and the task never sees it.
-                invocation.job.input = Stream.map(input, (item) => copy(route, "input", route.input, item)).pipe(
-                  Stream.provideContext(callers),
-                  Stream.catchCause((cause) =>
-                    Stream.fromEffectDrain(Effect.andThen(Queue.failCause(queue, cause), Effect.never))
-                  )
-                )
-                const output = route.definition.start(copied, invocation) as Stream.Stream<unknown, unknown>
-                return Stream.runForEach(output, (item) =>
-                  Queue.offer(queue, copy(route, "result", route.success, item))
-                )
-              })(route, payload, call).pipe(Queue.into(queue))
-            ),
-          { bufferSize: 16 }
-        ),
+        inlineStream(route, input, (start) => callWith(start)(route, payload, call)),
       broadcast: (route, payload) => callWith(startTask)(route, payload, undefined, { waitForCapacity: true })
     })
   })

@@ -2,10 +2,12 @@
 import * as Effect from "effect/Effect"
 import { format } from "effect/Formatter"
 import * as Predicate from "effect/Predicate"
-import * as Stream from "effect/Stream"
 import { BadOption } from "../base/options.ts"
+import { STREAM_KEY } from "../effect/brands.ts"
 
 type AnyEffect = Effect.Effect<any, any, any>
+
+const isStream = (value: unknown): boolean => Predicate.hasProperty(value, STREAM_KEY)
 
 /** Things that give their contents only later: what each is called, and how to get an array or a Stream from it. */
 interface Source {
@@ -16,7 +18,7 @@ interface Source {
 }
 
 const sources: ReadonlyArray<Source> = [
-  { name: "a Stream", is: Stream.isStream, toArray: "collect it first with Stream.runCollect" },
+  { name: "a Stream", is: isStream, toArray: "collect it first with Stream.runCollect" },
   // An Effect is iterable, for the sake of `yield*`.
   {
     name: "an Effect",
@@ -61,7 +63,7 @@ export const itemsOf = <A>(argument: string, value: Iterable<A>, otherwise = "")
 }
 
 export const checkStream = (argument: string, value: unknown): void => {
-  if (Stream.isStream(value)) return
+  if (isStream(value)) return
   const remedy = sourceOf(value)?.toStream ?? "use a Stream, such as Stream.fromIterable(items)"
   throw new BadOption(argument, `is ${describe(value)}; ${remedy}`)
 }

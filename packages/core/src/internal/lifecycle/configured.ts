@@ -1,6 +1,9 @@
 /** Options in which any value, at any depth, may be a Config. Effect's `Config.unwrap` needs every one to be. */
-import * as Config from "effect/Config"
+import type * as Config from "effect/Config"
 import type * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import { hasProperty } from "effect/Predicate"
+import { CONFIG_KEY } from "../effect/brands.ts"
 
 /** `T`, a Config of it, or `T` with Configs among its parts. */
 export type Configured<T> = Config.Config<T> | Parts<T>
@@ -10,28 +13,30 @@ type Parts<T> = T extends Duration.Duration | URL
     ? { readonly [K in keyof T]: Configured<T[K]> }
     : T
 
-type Seen = Map<object, Config.Config<unknown> | undefined>
+/** Configs are joined as the Effects that they are, because their own module loads Schema. */
+type Reading<T = unknown> = Effect.Effect<T, Config.ConfigError>
+type Seen = Map<object, Reading | undefined>
 
 const isContainer = (value: unknown): value is object =>
   Array.isArray(value) ||
   (typeof value === "object" && value !== null && [Object.prototype, null].includes(Object.getPrototypeOf(value)))
 
 /** Gives nothing for a value with no Config in it, which is then passed on untouched: it may be large, or cyclic. */
-const configIn = (value: unknown, seen: Seen): Config.Config<unknown> | undefined => {
-  if (Config.isConfig(value)) return value
+const configIn = (value: unknown, seen: Seen): Reading | undefined => {
+  if (hasProperty(value, CONFIG_KEY)) return value as Config.Config<unknown>
   if (!isContainer(value)) return undefined
   if (seen.has(value)) return seen.get(value)
   seen.set(value, undefined)
-  const configs: Record<string, Config.Config<unknown>> = {}
+  const configs: Record<string, Reading> = {}
   for (const [key, part] of Object.entries(value)) {
     const config = configIn(part, seen)
     if (config !== undefined) configs[key] = config
   }
   if (Object.keys(configs).length === 0) return undefined
-  const whole = Config.map(Config.all(configs), (read) => Object.assign(Array.isArray(value) ? [] : {}, value, read))
+  const whole = Effect.map(Effect.all(configs), (read) => Object.assign(Array.isArray(value) ? [] : {}, value, read))
   seen.set(value, whole)
   return whole
 }
 
-export const toConfig = <T>(options: Configured<T>): Config.Config<T> =>
-  (configIn(options, new Map()) ?? Config.succeed(options)) as Config.Config<T>
+export const readConfigs = <T>(options: Configured<T>): Reading<T> =>
+  (configIn(options, new Map()) ?? Effect.succeed(options)) as Reading<T>

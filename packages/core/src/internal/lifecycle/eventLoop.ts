@@ -5,7 +5,6 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Scheduler from "effect/Scheduler"
-import * as Stream from "effect/Stream"
 
 type Timer = (...args: any) => unknown
 
@@ -20,7 +19,7 @@ export const isFake = (timer: Timer, name: string): boolean => "clock" in timer 
 /** Reading a function's name is slow, and this is asked for every task. */
 let knownReal: Timer | undefined
 
-const turnsAreFaked = (): boolean => {
+export const turnsAreFaked = (): boolean => {
   const current = globals.setImmediate
   if (current === knownReal || current === undefined) return false
   if (isFake(current, "setImmediate")) return true
@@ -71,15 +70,5 @@ export const despiteFakes = {
   context: (context: Context.Context<never>): Context.Context<never> =>
     turnsAreFaked() ? Context.add(context, Scheduler.Scheduler, schedulerOf(context)) : context,
   effect: <A, E, R>(make: () => Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
-    Effect.suspend(() => (turnsAreFaked() ? steadily(Effect.suspend(make)) : make())),
-  stream: <A, E, R>(make: () => Stream.Stream<A, E, R>): Stream.Stream<A, E, R> =>
-    Stream.suspend(() =>
-      turnsAreFaked()
-        ? Stream.unwrap(
-            Effect.map(Effect.context<never>(), (context) =>
-              Stream.provideService(make(), Scheduler.Scheduler, schedulerOf(context))
-            )
-          )
-        : make()
-    )
+    Effect.suspend(() => (turnsAreFaked() ? steadily(Effect.suspend(make)) : make()))
 }

@@ -1,13 +1,17 @@
 import * as Effect from "effect/Effect"
-import * as Stream from "effect/Stream"
+import type * as Stream from "effect/Stream"
 import type { CallOptions, MapOptions, WorkerPool } from "../../WorkerPool.ts"
+import { Lazy } from "../base/lazy.ts"
 import { misuse } from "../base/options.ts"
+import { unwrapStream } from "../effect/light.ts"
 import { type OptionsCheck, takes } from "../lifecycle/callOptions.ts"
 import { checkStream, itemsOf } from "../lifecycle/collections.ts"
 import { despiteFakes } from "../lifecycle/eventLoop.ts"
 import { submit } from "../lifecycle/future.ts"
+import { loaded } from "../lifecycle/loading.ts"
 import type { Route } from "../task/route.ts"
 import type { AnyResult, Backend } from "./backend.ts"
+import type * as Streams from "./streams.ts"
 
 const callOptions = takes("priority", "key", "onProgress")
 const mapOptions = takes("priority", "key", "onProgress", "unordered", "concurrency")
@@ -31,17 +35,23 @@ const effectOf =
     }
   }
 
+type AnyStream = Stream.Stream<unknown, unknown, any>
+
+export const streamOperators: Lazy<typeof Streams> = new Lazy(() => import("./streams.ts"))
+
 const streamOf =
-  (check: OptionsCheck, operation: Operation<Stream.Stream<unknown, unknown, any>>) =>
+  (check: OptionsCheck, operation: (streams: typeof Streams) => Operation<AnyStream>) =>
   (route: Route) =>
-  (argument: unknown, options?: Options): Stream.Stream<unknown, unknown, any> =>
-    despiteFakes.stream(() => {
-      try {
-        return operation(route, argument, check(options))
-      } catch (error) {
-        return Stream.die(misuseOf(route, error))
-      }
-    })
+  (argument: unknown, options?: Options): AnyStream =>
+    unwrapStream(
+      Effect.flatMap(loaded(streamOperators), (streams) => {
+        try {
+          return Effect.succeed(streams.despiteFakes(operation(streams)(route, argument, check(options))))
+        } catch (error) {
+          return Effect.die(misuseOf(route, error))
+        }
+      })
+    )
 
 export const makeHandle = <T>(backend: Backend): WorkerPool<T> => {
   const each = (streams: boolean, make: (route: Route) => unknown): any =>
@@ -71,15 +81,18 @@ export const makeHandle = <T>(backend: Backend): WorkerPool<T> => {
   })
   const forEach = (route: Route) => (payloads: unknown, options?: Options) =>
     despiteFakes.effect(() => forEachNow(route)(payloads, options))
-  const map = streamOf(mapOptions, (route, payloads: Stream.Stream<unknown>, options) => {
+  const map = streamOf(mapOptions, ({ mapEffect }) => (route, payloads: Stream.Stream<unknown>, options) => {
     checkStream("payloads", payloads)
-    return Stream.mapEffect(payloads, waitingForCapacity(route, options), {
+    return mapEffect(payloads, waitingForCapacity(route, options), {
       concurrency: options?.concurrency ?? backend.bulkWindow,
       unordered: options?.unordered
     })
   })
-  const stream = streamOf(streamOptions, (route, payload, options) =>
-    backend.stream(route, payload, options, options?.input ?? Stream.empty)
+  const stream = streamOf(
+    streamOptions,
+    ({ empty }) =>
+      (route, payload, options) =>
+        backend.stream(route, payload, options, options?.input ?? empty)
   )
   const broadcast = effectOf(broadcastOptions, (route, payload, options) =>
     backend.broadcast(route, payload, options?.replace === true)

@@ -29,7 +29,10 @@ export interface Init {
   readonly pool: string
   /** Different for every pool in the process. */
   readonly poolId: string
-  readonly signature: string
+  /** Absent until a host that does not have the tasks has been sent a manifest. */
+  readonly signature: string | undefined
+  /** Whether the host has imported the task module, and so has its schemas. */
+  readonly hostHasTasks: boolean
   readonly workerSlot: WorkerSlot
   /** The lane that only this worker claims from. */
   readonly lane: Lane

@@ -1,5 +1,6 @@
 /** What a worker tells the host. Each piece of mail also has the id of the job that it is about, or 0. */
 import type { PackedFailure } from "../task/failure.ts"
+import type { Manifest } from "../task/manifest.ts"
 import type { Telemetry } from "./telemetry.ts"
 
 /** The results of a job's payloads. It ends the job. */
@@ -34,7 +35,8 @@ export type WorkerEvent =
   | { readonly type: "ReceiptWanted"; readonly weight: number }
   /** This many reports of a cancelled job were left out. */
   | { readonly type: "Dropped"; readonly count: number }
-  | { readonly type: "Ready" }
+  /** With a manifest, if the host does not have the tasks. */
+  | { readonly type: "Ready"; readonly manifest: Manifest | undefined }
   | { readonly type: "StartFailed"; readonly problem: string; readonly cause: unknown }
   /** The worker will claim nothing more. */
   | { readonly type: "Retiring" }

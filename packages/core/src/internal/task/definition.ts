@@ -1,4 +1,5 @@
 /** A task as the runtime sees it, whichever function made it. */
+import type { Lazy } from "../base/lazy.ts"
 import { BadOption, callable, misuse, oneOf, onlyKeys } from "../base/options.ts"
 import type { Codec } from "./codec.ts"
 import type { Streaming } from "./flow.ts"
@@ -9,8 +10,23 @@ export const TypeId = "~heddle/Task"
 /** What kind of function a task is made of. */
 export type Kind = "call" | "stream" | "forkJoin" | "forkJoinEffect" | "pipeline"
 
-/** Each is made when it is first needed. */
-export type Codecs = { readonly [_ in "payload" | "success" | "error" | "input"]?: (() => Codec) | undefined }
+/**
+ * Each is made when it is first needed. `isOneSided` says that the caller does not have the schema, so that values are
+ * checked by it and not encoded.
+ */
+export type Codecs = {
+  readonly [_ in "payload" | "success" | "error" | "input"]?: ((isOneSided: boolean) => Codec) | undefined
+}
+
+/** What the entry that a task was made with adds to it. */
+export interface Extras extends Codecs {
+  /** Whether it comes from `@heddle/core/plain`. */
+  readonly isPlain: boolean
+  /** What must be loaded before it is used. */
+  readonly needs: ReadonlyArray<Lazy<unknown>>
+  /** A duration that can cross without Effect. */
+  readonly killAfter: unknown
+}
 
 export interface TaskBody {
   /** Gives a value, a Promise or an Effect; the items of a stream task; or the `Outcome` of a synchronous kind. */
@@ -21,7 +37,7 @@ export interface TaskBody {
   readonly streaming?: Streaming
 }
 
-export interface Definition extends TaskBody, Codecs {
+export interface Definition extends TaskBody, Extras {
   readonly [TypeId]: unknown
   readonly kind: Kind
   /** As its author gave them. */
@@ -36,13 +52,13 @@ const makers: Readonly<Record<Kind, readonly [maker: string, body: string]>> = {
   pipeline: ["Parallel.task", "pipeline"]
 }
 
-/** A mistake in the options throws here, where the task is defined. `codecsOf` reads those named in `more`. */
+/** A mistake in the options throws here, where the task is defined. `extrasOf` reads those named in `more`. */
 export const makeDefinition = (
   kind: Kind,
   given: object,
   body: TaskBody,
   more: ReadonlyArray<string>,
-  codecsOf: (options: Definition["options"]) => Codecs
+  extrasOf: (options: Definition["options"]) => Extras
 ): Definition => {
   const options = given as Definition["options"]
   const [maker, bodyName] = makers[kind]
@@ -52,7 +68,7 @@ export const makeDefinition = (
     onlyKeys("", options, [bodyName, ...more, "killAfter", "idempotent"])
     callable(bodyName, options[bodyName])
     oneOf("idempotent", options.idempotent ?? false, [true, false])
-    return { [TypeId]: TypeId, kind, options: { ...options }, ...codecsOf(options), ...body }
+    return { [TypeId]: TypeId, kind, options: { ...options }, ...extrasOf(options), ...body }
   } catch (error) {
     throw misuse(maker, error)
   }
@@ -60,3 +76,12 @@ export const makeDefinition = (
 
 export const isDefinition = (value: unknown): value is Definition =>
   typeof value === "object" && value !== null && TypeId in value
+
+const SCHEMAS = ["payload", "success", "error", "input"]
+
+export const definePlain = (kind: Kind, given: object, body: TaskBody): any =>
+  makeDefinition(kind, given, body, SCHEMAS, (options) => {
+    const schema = SCHEMAS.find((name) => options[name] !== undefined)
+    if (schema === undefined) return { isPlain: true, needs: [], killAfter: options.killAfter }
+    throw new BadOption(schema, `is not an option of a plain task; for schemas, import from "@heddle/core"`)
+  })

@@ -2,6 +2,7 @@
 import type { Reader } from "../wire/reader.ts"
 import { DESCRIBED, type Writer } from "../wire/writer.ts"
 import type { Codec } from "./codec.ts"
+import type { Invocation } from "./invocation.ts"
 import type { Failure } from "./outcome.ts"
 
 /** The producer may be this far ahead, in items. A chunk counts as 16 to 256 items, or else a kilobyte as one. */
@@ -89,7 +90,7 @@ export interface StreamReceiver {
 
 /** Joins one kind of stream to a sender and a receiver. */
 export interface Streaming {
-  readonly receiver: (onConsumed: (chunk: Chunk) => void) => StreamReceiver
+  readonly receiver: (onConsumed: (chunk: Chunk) => void, cx: Invocation) => StreamReceiver
   /** Gives an Effect or a Promise that ends when all that `produce` gives has been sent. */
-  readonly drain: (produce: () => any, sender: StreamSender) => unknown
+  readonly drain: (produce: () => any, sender: StreamSender, cx: Invocation) => unknown
 }

@@ -118,8 +118,11 @@ export const invoke = <Input>(invocation: Invocation, start: Start<Input>, input
     const result = start(input, invocation)
     if ((typeof result !== "object" && typeof result !== "function") || result === null) return succeeded(result)
     if (invocation.route.isSynchronous) return result as Outcome
-    if (EFFECT_KEY in result)
+    if (EFFECT_KEY in result) {
+      if (invocation.route.definition.isPlain)
+        throw invocation.route.defect(`it is a plain task, and gave an Effect. Import Task from "@heddle/core"`)
       return EXIT_KEY in result ? (result as unknown as Outcome) : { _tag: "Effect", effect: result }
+    }
     if (typeof (result as PromiseLike<unknown>).then !== "function") return succeeded(result)
     return { _tag: "Promise", promise: Promise.resolve(result).then(succeeded, outcomeOfThrown) }
   } catch (thrown) {

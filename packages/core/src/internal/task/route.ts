@@ -1,3 +1,4 @@
+import type { Lazy } from "../base/lazy.ts"
 import { MovingAverage } from "../base/movingAverage.ts"
 import { Codec } from "./codec.ts"
 import type { Definition } from "./definition.ts"
@@ -17,12 +18,14 @@ export class Route {
   /** Its function never suspends, gives an `Outcome`, and ends at the first failure among its forks. */
   readonly isSynchronous: boolean
   readonly runTime: MovingAverage = new MovingAverage()
+  private readonly isOneSided: boolean
   private payloadCodec: Codec | undefined = undefined
   private successCodec: Codec | undefined = undefined
   private errorCodec: Codec | undefined = undefined
   private inputCodec: Codec | undefined = undefined
 
-  constructor(pool: string, name: string, index: number, definition: Definition) {
+  constructor(pool: string, name: string, index: number, definition: Definition, isOneSided: boolean) {
+    this.isOneSided = isOneSided
     this.pool = pool
     this.name = name
     this.index = index
@@ -32,19 +35,19 @@ export class Route {
   }
 
   get payload(): Codec {
-    return (this.payloadCodec ??= this.definition.payload?.() ?? asItIs)
+    return (this.payloadCodec ??= this.definition.payload?.(this.isOneSided) ?? asItIs)
   }
 
   get success(): Codec {
-    return (this.successCodec ??= this.definition.success?.() ?? asItIs)
+    return (this.successCodec ??= this.definition.success?.(this.isOneSided) ?? asItIs)
   }
 
   get error(): Codec {
-    return (this.errorCodec ??= this.definition.error?.() ?? asItIs)
+    return (this.errorCodec ??= this.definition.error?.(this.isOneSided) ?? asItIs)
   }
 
   get input(): Codec {
-    return (this.inputCodec ??= this.definition.input?.() ?? asItIs)
+    return (this.inputCodec ??= this.definition.input?.(this.isOneSided) ?? asItIs)
   }
 
   /** Whether it usually ends sooner than a sleeping thread can be woken. */
@@ -61,15 +64,30 @@ export class Route {
   }
 }
 
-/** In the order of their names, so that both sides number them alike. */
-export const routesOf = (pool: string, tasks: Readonly<Record<string, unknown>>): ReadonlyArray<Route> =>
+/** In the order of their names, so that both sides number them alike. `isOneSided` is as for `Codecs`. */
+export const routesOf = (
+  pool: string,
+  tasks: Readonly<Record<string, unknown>>,
+  isOneSided: boolean = false
+): ReadonlyArray<Route> =>
   Object.keys(tasks)
     .sort()
-    .map((name, index) => new Route(pool, name, index, tasks[name] as Definition))
+    .map((name, index) => new Route(pool, name, index, tasks[name] as Definition, isOneSided))
+
+export const needsOf = (routes: ReadonlyArray<Route>): ReadonlyArray<Lazy<unknown>> => [
+  ...new Set(routes.flatMap((route) => route.definition.needs))
+]
 
 /** What must agree between the caller's tasks and the worker's. */
 export const signatureOf = (routes: ReadonlyArray<Route>): string =>
   routes.map(({ definition, name }) => (definition.kind === "call" ? name : `${name} (${definition.kind})`)).join(", ")
+
+/** Says how a worker's tasks differ from those that the caller expects, if they do. */
+export const otherTasks = (routes: ReadonlyArray<Route>, signature: string | undefined): string | undefined =>
+  signature === undefined || signatureOf(routes) === signature
+    ? undefined
+    : `it has the tasks [${signatureOf(routes)}], and the caller's set has [${signature}]. ` +
+      "Export the same TaskSet as its default, and rebuild it if it is a bundle."
 
 export const cannotCross = (route: Route, what: "payload" | "result" | "error" | "input", problem: unknown): Error =>
   route.defect(`its ${what} cannot be sent: ${problem instanceof Error ? problem.message : "a getter threw"}`, problem)

@@ -16,7 +16,8 @@ export type Class = {
 
 const opaque: Class = { kind: "opaque", exact: true }
 const plainKinds = ["Object", "Array", "Date", "Map", "Set", "SharedArrayBuffer"] as const
-const known = new WeakMap<object, Class>()
+let known = new WeakMap<object, Class>()
+let knownExtensions = 0
 
 const builtInName = (prototype: object): string | undefined => {
   if (prototype === constructors[NODE_BUFFER]?.prototype) return "Buffer"
@@ -53,6 +54,7 @@ const discover = (value: object, own: object): Class => {
 
 /** `prototype` is that of `value`. */
 export const classify = (value: object, prototype: object): Class => {
+  if (knownExtensions !== extensions.size) [known, knownExtensions] = [new WeakMap(), extensions.size]
   let found = known.get(prototype)
   if (found === undefined) known.set(prototype, (found = discover(value, prototype)))
   return found

@@ -58,7 +58,14 @@ const standard: ReadonlyArray<Extension> = [
 
 export const extensions: Map<string, Extension> = new Map(standard.map((extension) => [extension.name, extension]))
 
-/** Call it before any value is written. */
 export const addExtensions = (more: ReadonlyArray<Extension>): void => {
   for (const extension of more) extensions.set(extension.name, extension)
+}
+
+export const extensionNamed = (name: string): Extension => {
+  const extension = extensions.get(name)
+  if (extension !== undefined) return extension
+  throw new RangeError(
+    `it holds a value of Effect's (${name.slice(0, 40)}), which a plain worker lacks. Send plain data`
+  )
 }

@@ -1,6 +1,6 @@
 import type { TextBytes } from "../base/platform.ts"
 import { ARRAY_BUFFER, constructors, viewOf } from "./binary.ts"
-import { extensions } from "./extensions.ts"
+import { extensionNamed } from "./extensions.ts"
 import * as F from "./format.ts"
 import { isStackOverflow, tooDeepForStack } from "./unsendable.ts"
 
@@ -145,8 +145,7 @@ export class Reader {
       }
       case F.EXTENSION: {
         const number = this.reserveNumber()
-        const extension = extensions.get(this.text())
-        if (extension === undefined) throw corrupt("it names a type that is not known here")
+        const extension = extensionNamed(this.text())
         return (this.seen[number] = extension.fromParts(this.items([], this.list(depth))))
       }
       case F.AGAIN:

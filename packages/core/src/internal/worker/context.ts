@@ -7,6 +7,7 @@ import * as JobSlot from "../shm/jobSlot.ts"
 import * as Slot from "../shm/workerSlot.ts"
 import { type Invocation, invoke, type Start, type WorkerEnv } from "../task/invocation.ts"
 import type { Job } from "../task/job.ts"
+import { type Manifest, manifestOf } from "../task/manifest.ts"
 import type { OnOutcome, Outcome } from "../task/outcome.ts"
 import type { Route } from "../task/route.ts"
 import { unpack } from "../wire/copy.ts"
@@ -28,6 +29,7 @@ export class WorkerContext implements WorkerEnv, StealHost {
   readonly lane: Lane
   readonly now: () => number
   readonly routes: ReadonlyArray<Route>
+  readonly manifest: Manifest | undefined
   readonly initialData: unknown
   readonly forceHandoffs: boolean
   readonly reporter: Reporter
@@ -53,6 +55,7 @@ export class WorkerContext implements WorkerEnv, StealHost {
     this.lane = init.lane
     this.now = guest.now
     this.routes = routes
+    this.manifest = init.signature === undefined ? manifestOf(routes) : undefined
     this.initialData = unpack(guest, init.data)
     this.forceHandoffs = init.forceHandoffs
     this.reporter = new Reporter(guest, init, block.words)

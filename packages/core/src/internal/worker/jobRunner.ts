@@ -194,10 +194,10 @@ export class JobRunner {
       (count) => reporter.outbox.send(ITEMS, id, buffers.results, count),
       (problem) => cannotCross(route, "result", problem)
     )
-    job.streams = { output, input: streaming!.receiver(crediting(credit)) }
+    job.streams = { output, input: streaming!.receiver(crediting(credit), invocation) }
     job.input = job.streams.input.items
     // The first credit tells the host where to send the input.
     credit(0)
-    return streaming!.drain(() => start(payload, invocation), output)
+    return streaming!.drain(() => start(payload, invocation), output, invocation)
   }
 }

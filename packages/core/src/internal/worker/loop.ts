@@ -102,7 +102,7 @@ export class Loop {
   private announce(): void {
     this.announced = true
     startDeciding(this.context.words, this.context.workerSlot)
-    this.context.reporter.send(0, { type: "Ready" })
+    this.context.reporter.send(0, { type: "Ready", manifest: this.context.manifest })
   }
 
   private run(jobId: JobId): void {

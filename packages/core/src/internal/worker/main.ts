@@ -2,8 +2,9 @@
 import type { Guest } from "../base/platform.ts"
 import type { Init } from "../protocol/commands.ts"
 import { makeLocalBuffer } from "../shm/controlBlock.ts"
+import { unfitForManifest } from "../task/manifest.ts"
 import { defect } from "../task/outcome.ts"
-import { type Route, routesOf, signatureOf } from "../task/route.ts"
+import { needsOf, type Route, routesOf, otherTasks } from "../task/route.ts"
 import { Memory } from "../wire/format.ts"
 import { toPortable } from "../wire/portable.ts"
 import { catchUp } from "./broadcast.ts"
@@ -20,7 +21,9 @@ export const serve = async (
 ): Promise<void> => {
   const buffer = init.shared?.controlBlock ?? makeLocalBuffer()
   guest.exposeControlBlock(buffer)
-  const context = new WorkerContext(guest, init, new Memory(guest, buffer), routesOf(init.pool, tasks), plugin)
+  const routes = routesOf(init.pool, tasks, !init.hostHasTasks)
+  await Promise.all(needsOf(routes).map((module) => module.load()))
+  const context = new WorkerContext(guest, init, new Memory(guest, buffer), routes, plugin)
   const { effects, reporter } = context
 
   const retire = async (): Promise<void> => {
@@ -31,7 +34,7 @@ export const serve = async (
     guest.exit()
   }
 
-  let failure = mismatch(context.routes, init) ?? (await effects.start())
+  let failure = mismatch(routes, init) ?? (await effects.start())
   if (failure === undefined) {
     guest.onUncaught((error, owner) => {
       // A task whose own callback has thrown may never end, and its thread's state cannot be trusted.
@@ -48,10 +51,7 @@ export const serve = async (
   await retire()
 }
 
-const mismatch = (routes: ReadonlyArray<Route>, { signature }: Init): StartProblem | undefined => {
-  if (signatureOf(routes) === signature) return undefined
-  const problem =
-    `it has the tasks [${signatureOf(routes)}], and the caller's set has [${signature}]. ` +
-    "Export the same TaskSet as its default, and rebuild it if it is a bundle."
-  return { problem, cause: undefined }
+const mismatch = (routes: ReadonlyArray<Route>, { hostHasTasks, signature }: Init): StartProblem | undefined => {
+  const problem = otherTasks(routes, signature) ?? (hostHasTasks ? undefined : unfitForManifest(routes))
+  return problem === undefined ? undefined : { problem, cause: undefined }
 }

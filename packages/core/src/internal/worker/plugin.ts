@@ -2,7 +2,7 @@
 import type { SendTelemetry } from "../protocol/telemetry.ts"
 import type { ForkScheduler } from "../task/forkScheduler.ts"
 import type { Invocation } from "../task/invocation.ts"
-import type { OnOutcome, Outcome } from "../task/outcome.ts"
+import { died, type OnOutcome, type Outcome, succeeded } from "../task/outcome.ts"
 import type { KillMask } from "./killMask.ts"
 
 export interface StartProblem {
@@ -35,3 +35,15 @@ export interface PluginHost {
 }
 
 export type WorkerPlugin = (host: PluginHost) => EffectRuntime
+
+const nothing = (): void => {}
+
+/** For plain tasks, which have no Layer and give no Effects. */
+export const noEffects: WorkerPlugin = () => ({
+  start: async () => undefined,
+  run: ({ route }) => died(route.defect("a plain worker cannot run Effects")),
+  isInterruptible: () => true,
+  flush: nothing,
+  onJobEnd: nothing,
+  close: async () => succeeded(undefined)
+})

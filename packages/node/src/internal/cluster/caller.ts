@@ -1,4 +1,5 @@
-import { WorkerLost, type WorkerPool } from "@heddle/core"
+import { WorkerLost } from "@heddle/core/Errors"
+import type * as WorkerPool from "@heddle/core/WorkerPool"
 import * as Remote from "@heddle/core/Remote"
 import * as Effect from "effect/Effect"
 import * as References from "effect/References"

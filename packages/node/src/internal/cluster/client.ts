@@ -1,4 +1,5 @@
-import type { InvalidConfig, StartFailed, TaskSet } from "@heddle/core"
+import type { InvalidConfig, StartFailed } from "@heddle/core/Errors"
+import type * as TaskSet from "@heddle/core/TaskSet"
 import * as Platform from "@heddle/core/Platform"
 import * as Remote from "@heddle/core/Remote"
 import * as RunnerHealth from "effect/cluster/RunnerHealth"
@@ -14,7 +15,7 @@ import * as Stream from "effect/Stream"
 import type { ClientOptions } from "../../ClusterWorkerPool.ts"
 import { inRealTime } from "../timers.ts"
 import { Caller } from "./caller.ts"
-import { checkTasks } from "./contract.ts"
+import { servableRoutes } from "./contract.ts"
 import { reportingRunners } from "./delivery.ts"
 import { joining, membershipLayer, REFRESH_MILLIS } from "./membership.ts"
 import { resolveShared } from "./options.ts"
@@ -37,18 +38,17 @@ const unsupported = (route: Remote.Route): Effect.Effect<never> =>
 /** An executor whose size follows the runners, and whose tasks are remote calls. */
 export const makeClient = (
   name: string,
-  taskSet: TaskSet.TaskSet,
+  taskSet: TaskSet.Reference,
   options: ClientOptions
 ): Effect.Effect<Remote.Backend, InvalidConfig | StartFailed, Scope.Scope> =>
   Effect.gen(function* () {
-    const routes = Remote.routesOf(name, taskSet.tasks)
+    const routes = yield* servableRoutes(name, taskSet)
     let services!: Context.Context<Sharding.Sharding | RunnerStorage.RunnerStorage>
     let caller!: Caller
     const { controls, pool } = yield* Remote.buildPool(
       name,
       options,
       () => {
-        checkTasks(routes)
         Platform.onlyKeys("", options, optionNames)
         Platform.oneOf("whenFull", options.whenFull ?? "reject", ["reject", "wait", "dropOldest"])
         return {

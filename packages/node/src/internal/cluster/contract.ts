@@ -1,6 +1,9 @@
 /** Which tasks a cluster can serve, and how a client and a runner know that they mean the same task. */
-import { BadOption } from "@heddle/core/Platform"
-import { nodesOf, type Route } from "@heddle/core/Remote"
+import { InvalidConfig, type StartFailed } from "@heddle/core/Errors"
+import { BadOption, checked } from "@heddle/core/Platform"
+import { loadRoutes, nodesOf, type Route } from "@heddle/core/Remote"
+import type { Reference } from "@heddle/core/TaskSet"
+import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type * as SchemaAST from "effect/SchemaAST"
 import * as SharedMemory from "effect/workers/SharedMemory"
@@ -31,8 +34,22 @@ const problemOf = (route: Route): string | undefined => {
     : "may be delivered twice; declare idempotent: true if that does no harm"
 }
 
-/** Throws a `BadOption` that names every task that cannot be served. */
-export const checkTasks = (routes: ReadonlyArray<Route>): void => {
+/** Fails with an error that names every task that cannot be served. */
+export const servableRoutes = (
+  pool: string,
+  { tasks, url }: Reference
+): Effect.Effect<ReadonlyArray<Route>, InvalidConfig | StartFailed> =>
+  tasks === undefined
+    ? Effect.fail(
+        new InvalidConfig({
+          executor: pool,
+          option: "tasks",
+          problem: "come from TaskSet.at, and a cluster needs their schemas on both sides; import the task set"
+        })
+      )
+    : Effect.tap(loadRoutes(pool, url, tasks), (routes) => checked(pool, () => checkTasks(routes)))
+
+const checkTasks = (routes: ReadonlyArray<Route>): void => {
   const problems = routes.flatMap((route) => {
     const problem = problemOf(route)
     return problem === undefined ? [] : [`"${route.name}" ${problem}`]

@@ -1,5 +1,7 @@
 /** How a runner answers one request. */
-import { Deadline, Rejected, WorkerLost, type WorkerPool } from "@heddle/core"
+import * as Deadline from "@heddle/core/Deadline"
+import { Rejected, WorkerLost } from "@heddle/core/Errors"
+import type * as WorkerPool from "@heddle/core/WorkerPool"
 import { cannotCross, packFailure, type Route } from "@heddle/core/Remote"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"

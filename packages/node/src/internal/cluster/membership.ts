@@ -1,6 +1,6 @@
 /** Effect Cluster's own services, set up for short failover and with nothing persisted but who is alive. */
 import * as NodeClusterSocket from "@effect/platform-node/NodeClusterSocket"
-import { StartFailed } from "@heddle/core"
+import { StartFailed } from "@heddle/core/Errors"
 import * as Cause from "effect/Cause"
 import * as MessageStorage from "effect/cluster/MessageStorage"
 import * as RunnerStorage from "effect/cluster/RunnerStorage"

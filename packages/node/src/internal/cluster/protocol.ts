@@ -1,4 +1,5 @@
-import type { LossReason, WorkerPool } from "@heddle/core"
+import type { LossReason } from "@heddle/core/Errors"
+import type * as WorkerPool from "@heddle/core/WorkerPool"
 import { fromBytes, toBytes } from "@heddle/core/Remote"
 import * as Entity from "effect/cluster/Entity"
 import * as Redacted from "effect/Redacted"

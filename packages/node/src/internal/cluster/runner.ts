@@ -1,7 +1,7 @@
 import * as NodeSocketServer from "@effect/platform-node/NodeSocketServer"
-import type { InvalidConfig, StartFailed, TaskSet } from "@heddle/core"
+import type { InvalidConfig, StartFailed } from "@heddle/core/Errors"
+import type * as TaskSet from "@heddle/core/TaskSet"
 import { BadOption, checked, whole } from "@heddle/core/Platform"
-import { routesOf } from "@heddle/core/Remote"
 import * as RunnerAddress from "effect/cluster/RunnerAddress"
 import * as RunnerHealth from "effect/cluster/RunnerHealth"
 import * as Runners from "effect/cluster/Runners"
@@ -15,7 +15,7 @@ import { BlockList, isIP } from "node:net"
 import type { RunnerOptions } from "../../ClusterWorkerPool.ts"
 import * as NodeWorkerPool from "../../NodeWorkerPool.ts"
 import { inRealTime } from "../timers.ts"
-import { checkTasks } from "./contract.ts"
+import { servableRoutes } from "./contract.ts"
 import { makeHandler } from "./handler.ts"
 import { forgetDeadRunners, joining, membershipLayer } from "./membership.ts"
 import { resolveShared } from "./options.ts"
@@ -45,7 +45,7 @@ const checkAddress = (host: string, listenHost: string, port: number, secret: Pr
 
 export const makeRunner = (
   name: string,
-  taskSet: TaskSet.TaskSet,
+  taskSet: TaskSet.Reference,
   options: RunnerOptions
 ): Effect.Effect<void, InvalidConfig | StartFailed, Scope.Scope> =>
   Effect.gen(function* () {
@@ -58,10 +58,9 @@ export const makeRunner = (
       storage: __,
       ...poolOptions
     } = options
-    const routes = routesOf(name, taskSet.tasks)
+    const routes = yield* servableRoutes(name, taskSet)
     const { secret, storage } = yield* checked(name, () => {
       const shared = resolveShared(options)
-      checkTasks(routes)
       checkAddress(host, listenHost, port, shared.secret)
       whole("queue", queue, 0)
       if (options.size !== undefined) whole("size", options.size, 1)

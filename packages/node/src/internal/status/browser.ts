@@ -1,5 +1,5 @@
 /** The status page's script. It is sent as source text, so it uses no outside names and no named inner functions. */
-import type { Pools } from "@heddle/core"
+import type * as Pools from "@heddle/core/Pools"
 import type Plot from "uplot"
 
 interface Line {

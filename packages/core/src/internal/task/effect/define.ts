@@ -1,21 +1,40 @@
 /** Tasks that may have schemas. */
-import * as Schema from "effect/Schema"
+import { hasProperty } from "effect/Predicate"
+import type * as Schema from "effect/Schema"
+import { Lazy } from "../../base/lazy.ts"
 import { BadOption, show } from "../../base/options.ts"
 import { killAfterMillis } from "../../context/duration.ts"
+import { SCHEMA_KEY } from "../../effect/brands.ts"
 import { type TaskBody, type Codecs, type Definition, type Kind, makeDefinition } from "../definition.ts"
-import { SchemaCodec } from "./schemaCodec.ts"
+import type { Streaming } from "../flow.ts"
+import type * as SchemaCodecs from "./codecs.ts"
+import type * as Streams from "./streams.ts"
+
+export const schemaCodecs: Lazy<typeof SchemaCodecs> = new Lazy(() => import("./codecs.ts"))
+export const effectStreams: Lazy<typeof Streams> = new Lazy(() => import("./streams.ts"))
+
+export const effectStreaming: Streaming = {
+  receiver: (onConsumed) => new effectStreams.current!.QueueReceiver(onConsumed),
+  drain: (produce, sender) => effectStreams.current!.drainProduced(produce, sender)
+}
 
 const codecOf = (options: Definition["options"], name: string): Codecs["payload"] => {
   const schema = options[name]
   if (schema === undefined) return undefined
-  if (Schema.isSchema(schema)) return () => new SchemaCodec(schema as Schema.Codec<unknown, unknown>)
+  if (hasProperty(schema, SCHEMA_KEY))
+    return (isOneSided) => schemaCodecs.current!.codecFor(schema as Schema.Codec<unknown, unknown>, isOneSided)
   throw new BadOption(name, `is ${show(schema)}; use a Schema of Effect's, such as Schema.Struct({ ... })`)
 }
 
 export const define = (kind: Kind, given: object, body: TaskBody): any => {
   const schemas = ["payload", "success", "error", ...(kind === "stream" ? ["input"] : [])]
-  return makeDefinition(kind, given, body, schemas, (options) => {
-    killAfterMillis(options.killAfter)
-    return Object.fromEntries(schemas.map((name) => [name, codecOf(options, name)]))
-  })
+  return makeDefinition(kind, given, body, schemas, (options) => ({
+    isPlain: false,
+    needs: [
+      ...(schemas.some((name) => options[name] !== undefined) ? [schemaCodecs] : []),
+      ...(kind === "stream" ? [effectStreams] : [])
+    ],
+    killAfter: killAfterMillis(options.killAfter),
+    ...Object.fromEntries(schemas.map((name) => [name, codecOf(options, name)]))
+  }))
 }

@@ -3,14 +3,10 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type * as SchemaAST from "effect/SchemaAST"
 import { collectTransferables, compileParsers } from "../../effect/schema.ts"
-import { addExtensions } from "../../wire/extensions.ts"
 import { DESCRIBED } from "../../wire/writer.ts"
 import { Codec } from "../codec.ts"
 import { needsTransforming, nodesOf, toCloneable } from "./cloneable.ts"
-import { effectData } from "./effectData.ts"
 import { isAmbiguous, widen } from "./unions.ts"
-
-addExtensions(effectData)
 
 const OPEN_ENDED: ReadonlySet<string> = new Set(["Any", "Unknown", "ObjectKeyword", "Declaration"])
 

@@ -81,16 +81,16 @@ type HoldsFunction<T, Depth extends string = ""> = unknown extends T
  */
 type Faulty<T> = [HoldsFunction<T>] extends [never] ? never : any
 
-type Sendable<T, What extends string> = NoInfer<{
+export type PlainData<T, What extends string> = NoInfer<{
   readonly [
     _ in Faulty<T>
   ]: `The ${What} holds a function, a symbol or an instance with methods. Use plain data, or declare a schema`
 }>
 
 /** Asks nothing more of a task's options, unless `P` cannot cross as it is. */
-export type SendablePayload<P> = { readonly payload: object } | Sendable<P, "payload">
+export type SendablePayload<P> = { readonly payload: object } | PlainData<P, "payload">
 
-export type SendableInput<I> = { readonly input: object } | Sendable<I, "input">
+export type SendableInput<I> = { readonly input: object } | PlainData<I, "input">
 
 /** For the options of a task that has no `success` schema. */
-export type SendableResult<A> = Sendable<A, "result">
+export type SendableResult<A> = PlainData<A, "result">

@@ -5,7 +5,7 @@ import * as Latch from "effect/Latch"
 import * as Queue from "effect/Queue"
 import * as Stream from "effect/Stream"
 import { runGuarded } from "../../base/uncaught.ts"
-import type { Chunk, Streaming, StreamReceiver, StreamSender } from "../flow.ts"
+import type { Chunk, StreamReceiver, StreamSender } from "../flow.ts"
 import type { Failure } from "../outcome.ts"
 import { toCause } from "./exit.ts"
 
@@ -53,7 +53,7 @@ export class QueueReceiver implements StreamReceiver {
   }
 }
 
-export const effectStreaming: Streaming = {
-  receiver: (onConsumed) => new QueueReceiver(onConsumed),
-  drain: (produce, sender) => Effect.suspend(() => drainStream(produce(), sender))
-}
+export const drainProduced = (
+  produce: () => Stream.Stream<unknown, unknown>,
+  sender: StreamSender
+): Effect.Effect<void, unknown> => Effect.suspend(() => drainStream(produce(), sender))

@@ -2,7 +2,6 @@
 import * as Context from "effect/Context"
 import type * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
-import * as Logger from "effect/Logger"
 import type * as LogLevel from "effect/LogLevel"
 import * as Metric from "effect/Metric"
 import * as Option from "effect/Option"
@@ -11,6 +10,7 @@ import * as Tracer from "effect/Tracer"
 import type { JobId } from "../../base/ids.ts"
 import { CurrentTask } from "../../context/currentTask.ts"
 import { type AnyFiber, spanOf } from "../../effect/fiber.ts"
+import { makeLogger } from "../../effect/light.ts"
 import { observeUpdates, stateOfMetric } from "../../effect/metricHooks.ts"
 import type { MetricSeries, SendTelemetry } from "../../protocol/telemetry.ts"
 import { packFailure } from "../../task/failure.ts"
@@ -106,7 +106,7 @@ export class MetricRelay extends Map<string, Metric.Metric.Metadata<any, any>> {
 }
 
 export const telemetryServices = (send: SendTelemetry, metrics: MetricRelay): Context.Context<never> => {
-  const logger = Logger.make(({ cause, fiber, logLevel, message }) =>
+  const logger = makeLogger(({ cause, fiber, logLevel, message }) =>
     send(jobIdOf(fiber), {
       type: "log",
       level: logLevel as LogLevel.Severity,

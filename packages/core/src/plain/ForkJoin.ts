@@ -1,0 +1,18 @@
+/** Recursive tasks whose subtasks move to idle threads of the same pool, with no Effect. */
+import type * as Full from "../ForkJoin.ts"
+import type { Compute } from "../internal/forkjoin/frames.ts"
+import { forkJoinBody } from "../internal/forkjoin/syncTask.ts"
+import { definePlain } from "../internal/task/definition.ts"
+import type { PlainData } from "../internal/task/effect/sendable.ts"
+import type { Common, Task } from "./Task.ts"
+
+export type { Fork } from "../ForkJoin.ts"
+
+/** The `cx` of `ForkJoin.task`. */
+export type Cx<P, A> = Omit<Full.Cx<P, A, never>, "fail">
+
+/** A recursive task whose `compute` is synchronous and pure. A fork that nobody steals costs a few nanoseconds. */
+export const task = <A, P = void>(
+  options: Common & { readonly compute: (payload: P, cx: Cx<P, A>) => A } & PlainData<P, "payload"> &
+    PlainData<A, "result">
+): Task<P, A> => definePlain("forkJoin", options, forkJoinBody(options.compute as unknown as Compute))

@@ -1,0 +1,177 @@
+/**
+ * Pipelines that run on all idle threads of a pool. Order is kept, and a result is the same to the bit on any number of
+ * threads. Each thread calls `pipeline(payload)` itself, so that function and its steps must be pure.
+ */
+import { type Plan, PlanId, type Source, type Step, type Terminal } from "../internal/parallel/plan.ts"
+import { pipelineBody } from "../internal/parallel/run.ts"
+import * as Terminals from "../internal/parallel/terminals.ts"
+import { definePlain } from "../internal/task/definition.ts"
+import type { PlainData } from "../internal/task/effect/sendable.ts"
+import type { TypedArray } from "../internal/wire/binary.ts"
+import type { Common, Task } from "./Task.ts"
+
+/** A pipeline with an end. Return it from `pipeline`. */
+export interface Finished<out A> {
+  readonly [PlanId]: () => A
+}
+
+/** What `groupBy` can group by. Objects would not be the same object on two threads. */
+export type Key = string | number | bigint | boolean | null | undefined
+
+type ElementOf<T> = T extends BigInt64Array | BigUint64Array ? bigint : number
+
+/** Elements of type `A`, in order. Nothing runs until a task returns one of its ends. */
+class Pipeline<out A> {
+  private readonly source: Source
+  private readonly steps: ReadonlyArray<Step>
+
+  constructor(source: Source, steps: ReadonlyArray<Step>) {
+    this.source = source
+    this.steps = steps
+  }
+
+  /** Transforms each element. */
+  map<B>(f: (a: A) => B): Pipeline<B> {
+    return this.step("map", f)
+  }
+
+  /** Keeps the elements that pass. */
+  filter<B extends A>(refinement: (a: A) => a is B): Pipeline<B>
+  filter(predicate: (a: A) => boolean): Pipeline<A>
+  filter(predicate: (a: A) => boolean): Pipeline<A> {
+    return this.step("filter", predicate)
+  }
+
+  /** Replaces each element with several. */
+  flatMap<B>(f: (a: A) => Iterable<B>): Pipeline<B> {
+    return this.step("flatMap", f)
+  }
+
+  /** The total; 0 for no elements. */
+  sum(this: Pipeline<number>): Finished<number> {
+    return this.end(Terminals.sum)
+  }
+
+  /** The number of elements. */
+  count(): Finished<number> {
+    return this.end(Terminals.count)
+  }
+
+  /** The least element, as `Math.min` finds it; `undefined` for no elements. */
+  min(this: Pipeline<number>): Finished<number | undefined> {
+    return this.end(Terminals.reduce(Math.min, (box) => box[0]))
+  }
+
+  /** The greatest element, as `Math.max` finds it; `undefined` for no elements. */
+  max(this: Pipeline<number>): Finished<number | undefined> {
+    return this.end(Terminals.reduce(Math.max, (box) => box[0]))
+  }
+
+  /**
+   * Combines the elements with an associative `f`. `initial` is used once, on the left, and need not be neutral. An `f`
+   * over numbers or strings that is plainly not associative is a defect: use `fold`.
+   */
+  reduce<B>(this: Pipeline<B>, initial: B, f: (left: B, right: B) => B): Finished<B> {
+    return this.end(Terminals.checkedReduce(initial, f))
+  }
+
+  /**
+   * Adds each element to an accumulator, which `add` and `merge` may change in place. Each part of the source gets an
+   * empty one from `make`, and neighbouring parts are merged in order.
+   */
+  fold<B>(make: () => B, add: (accumulator: B, a: A) => B, merge: (left: B, right: B) => B): Finished<B> {
+    return this.end(Terminals.fold(make, add, merge))
+  }
+
+  /** Maps each element to a key and a value, and combines the values of each key with an associative `merge`. */
+  groupBy<K extends Key, V>(
+    key: (a: A) => K,
+    value: (a: A) => V,
+    merge: (left: V, right: V) => V
+  ): Finished<Map<K, V>> {
+    return this.end(Terminals.groupBy(key, value, merge))
+  }
+
+  /** The elements. */
+  toArray(): Finished<Array<A>> {
+    return this.end(Terminals.toArray)
+  }
+
+  /** The elements in a typed array: `toTypedArray(Float64Array)`. */
+  toTypedArray<T extends TypedArray>(
+    this: Pipeline<ElementOf<T>>,
+    type: { new (length: number): T; readonly prototype: unknown }
+  ): Finished<T> {
+    return this.end(Terminals.toTypedArray(type))
+  }
+
+  /** The elements in the order of `compare`. The sort is stable. */
+  sort(compare: (left: A, right: A) => number): Finished<Array<A>> {
+    return this.end(Terminals.sort(compare))
+  }
+
+  /** The elements in ascending order, in a typed array. For numbers it is several times faster than `sort`. */
+  sortNumbers<T extends TypedArray>(
+    this: Pipeline<ElementOf<T>>,
+    type: { new (length: number): T; readonly prototype: unknown }
+  ): Finished<T> {
+    return this.end(Terminals.sortNumbers(type))
+  }
+
+  /** Calls `f` once for each element, to write to shared memory. A write to the rest of the payload is a defect. */
+  forEach(f: (a: A) => void): Finished<void> {
+    return this.end(Terminals.forEach(f))
+  }
+
+  /** The first element that passes, or `undefined`. It stops there. */
+  findFirst(predicate: (a: A) => boolean = () => true): Finished<A | undefined> {
+    return this.end(Terminals.findFirst(predicate))
+  }
+
+  /** Whether any element passes. It stops at the first that does. */
+  some(predicate: (a: A) => boolean): Finished<boolean> {
+    return this.end(Terminals.decide(predicate, true))
+  }
+
+  /** Whether all elements pass. It stops at the first that does not. */
+  every(predicate: (a: A) => boolean): Finished<boolean> {
+    return this.end(Terminals.decide(predicate, false))
+  }
+
+  private step<B>(kind: Step["kind"], f: Step["f"]): Pipeline<B> {
+    return new Pipeline(this.source, [...this.steps, { kind, f }])
+  }
+
+  private end(end: Terminal): any {
+    return { [PlanId]: PlanId, source: this.source, steps: this.steps, end } satisfies Plan
+  }
+}
+
+export type { Pipeline }
+
+/** The integers from `start` up to, but not including, `end`. */
+export const range = (start: number, end: number): Pipeline<number> => {
+  if (!Number.isSafeInteger(start) || !Number.isSafeInteger(end)) {
+    throw new RangeError(`Parallel.range needs two integers, and got ${start} and ${end}`)
+  }
+  return new Pipeline({ data: undefined, start, length: Math.max(0, end - start) }, [])
+}
+
+/** The elements of an array. If it is the payload or a field of it, a helping thread is sent only its slice. */
+export const fromArray = <A>(array: ReadonlyArray<A>): Pipeline<A> => fromData(array)
+
+/** The elements of a typed array. One in shared memory is never copied. */
+export const fromTypedArray = <T extends ArrayBufferView & ArrayLike<number | bigint>>(array: T): Pipeline<T[number]> =>
+  fromData(array)
+
+const fromData = <A>(data: ArrayLike<unknown>): Pipeline<A> => {
+  const isArray = Array.isArray(data) || (ArrayBuffer.isView(data) && !(data instanceof DataView))
+  if (!isArray) throw new TypeError("A pipeline's source must be an array")
+  return new Pipeline({ data, start: 0, length: data.length }, [])
+}
+
+/** A task that runs a pipeline. Its caller's `onProgress` counts the elements of the source. */
+export const task = <A, P = void>(
+  options: Common & { readonly pipeline: (payload: P) => Finished<A> } & PlainData<P, "payload"> &
+    PlainData<A, "result">
+): Task<P, A> => definePlain("pipeline", options, pipelineBody(options.pipeline))
