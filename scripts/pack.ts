@@ -12,6 +12,13 @@ const copied = ["README.md", "LICENSE"]
 const require = createRequire(join(process.cwd(), "package.json"))
 const modules = globSync(["*.ts", "plain/*.ts"], { cwd: "src" })
 
+/** What is always loaded together. Each has its imports too, unless an earlier one has them. */
+const groups = [
+  { name: "plain", test: /src[\\/]plain[\\/]/ },
+  { name: "context", test: /internal[\\/](context[\\/]|effect[\\/](fiber|light)|task[\\/]effect[\\/](exit|define))/ },
+  { name: "pools", test: /internal[\\/](lifecycle[\\/]|pool[\\/](handle|routes|options|progress|keys))/ }
+]
+
 const rewriteExports = (pattern: RegExp, replacement: string): void =>
   writeFileSync("package.json", readFileSync("package.json", "utf8").replace(pattern, replacement))
 
@@ -28,6 +35,7 @@ if (process.argv[2] === "before") {
     output: {
       dir: "dist",
       chunkFileNames: "internal/[name]-[hash].js",
+      codeSplitting: { groups },
       sourcemap: true,
       sourcemapExcludeSources: true,
       comments: { jsdoc: false }

@@ -3,14 +3,15 @@ import type * as Context from "effect/Context"
 import * as Layer from "effect/Layer"
 import { BadOption, onlyKeys } from "./internal/base/options.ts"
 import { InitialData as initialData } from "./internal/context/initialData.ts"
+import type { TypeId } from "./internal/task/definition.ts"
 import { effectData } from "./internal/task/effect/effectData.ts"
 import { addExtensions } from "./internal/wire/extensions.ts"
 import { effectPlugin } from "./internal/worker/effect/runtime.ts"
 import { makeTaskSet, referTo } from "./internal/worker/taskSet.ts"
 import type * as Task from "./Task.ts"
 
-/** Tasks by name. */
-export type Tasks = Readonly<Record<string, Task.Any>>
+/** Tasks by name. Their types are left open, or a task that is made in place would infer its own from these. */
+export type Tasks = Readonly<Record<string, { readonly [TypeId]: unknown }>>
 
 /** What a pool needs of a task set: where its module is. One from `at` has the types of the tasks, and not the tasks. */
 export interface Reference<T extends Tasks = Tasks> {

@@ -87,6 +87,7 @@ function start(channel: Channel, readBoot: () => Boot, load: Load, parts: Parts)
     return () => {}
   }
   const resize = parts.mimicTerminals(boot.terminals)
+  process.getBuiltinModule("node:module").enableCompileCache()
   load(boot.url).then(
     (module) => {
       // A CommonJS build has its exports under `default`.

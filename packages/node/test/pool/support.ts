@@ -9,9 +9,6 @@ import { join } from "node:path"
 import { stageAt } from "./fixtures/stage.ts"
 import tasks from "./fixtures/tasks.ts"
 
-// Most of these tests' time goes on starting workers, and most of that on compiling the same modules again.
-process.env.NODE_COMPILE_CACHE ??= join(tmpdir(), "heddle-compile-cache")
-
 export const isolations = ["thread", "process"]
 
 export class Pool extends WorkerPool.Service()("Pool", tasks) {}

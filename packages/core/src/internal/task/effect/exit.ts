@@ -27,16 +27,18 @@ export const invokeInFiber = <Input>(
   start: Start<Input>,
   input: Input
 ): Effect.Effect<unknown, unknown> => {
+  const stop = Effect.sync(() => invocation.stop())
   const run = (): Effect.Effect<unknown, unknown> => {
     const started = invoke(invocation, start, input)
     if (started._tag === "Effect") return Effect.scoped(started.effect as Effect.Effect<unknown, unknown>)
     if (started._tag !== "Promise") return toExit(started)
-    return Effect.flatMap(
-      Effect.promise(() => started.promise),
-      toExit
+    return Effect.promise(() => started.promise).pipe(
+      // A Promise may never end, so it is given one turn in which to unwind.
+      Effect.onInterrupt(() => Effect.andThen(stop, Effect.yieldNow)),
+      Effect.flatMap(toExit)
     )
   }
-  return Effect.onInterrupt(Effect.suspend(run), () => Effect.sync(() => invocation.stop()))
+  return Effect.onInterrupt(Effect.suspend(run), () => stop)
 }
 
 /** What `StartFailed` says of a task set's Layer. */
