@@ -39,7 +39,7 @@ Task.make({ run: () => cpu.run.now() })
 
 const mixed = FullTaskSet.make("tasks.ts", {
   plain: Task.make({ run: () => 1 }),
-  full: FullTask.make({ run: () => 1 })
+  full: FullTask.make({ run: () => Date.now() })
 })
 expectTypeOf(mixed.tasks.plain).toEqualTypeOf<Task.Task<void, number>>()
 expectTypeOf(mixed.tasks.full).toEqualTypeOf<Task.Task<void, number>>()
