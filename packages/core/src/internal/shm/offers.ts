@@ -83,7 +83,8 @@ export const stopWanting = (words: Int32Array, workerSlot: WorkerSlot, otherwise
     const joined = job !== 0 && compareExchange(words, at + L.JOB, 0, job) === 0
     // Races with `offer` and `reclaim`.
     if (compareExchange(words, at + L.WANT, want, want > 0 ? NOTHING : otherwise) === want) return Math.max(want, 0)
-    if (joined) compareExchange(words, at + L.JOB, job, 0)
+    // Races with `tryCondemn`. A thread that loses is about to be killed, and must not take another job's fork.
+    if (joined && compareExchange(words, at + L.JOB, job, 0) !== job) return 0
   }
 }
 

@@ -1,6 +1,6 @@
 /** A worker's own words: which job it is in, whether it may be killed there, and its counters. */
 import type { JobId, WorkerSlot } from "../base/ids.ts"
-import { compareExchange, exchange, load, store } from "./atomics.ts"
+import { compareExchange, exchange, load, peek, store } from "./atomics.ts"
 import * as L from "./layout.ts"
 
 /** What `jobOf` gives once the host has decided to kill the worker. */
@@ -20,9 +20,14 @@ export const workerSlotsUsed = (words: Int32Array): number => words[L.WORKER_SLO
 export const jobOf = (words: Int32Array, workerSlot: WorkerSlot): JobId =>
   load(words, L.workerSlotAt(workerSlot) + L.JOB)
 
+/** A thief's word names the job already, and may have been condemned since, which must not be undone. */
 export const enterJob = (words: Int32Array, workerSlot: WorkerSlot, jobId: JobId): void =>
   // Pairs with `stopJob`: either the host sees this and requests a safepoint, or the next `isLive` here is false.
-  void store(words, L.workerSlotAt(workerSlot) + L.JOB, jobId)
+  void compareExchange(words, L.workerSlotAt(workerSlot) + L.JOB, 0, jobId)
+
+/** Asked by a thread of itself between jobs. Its own last swap of the word came later than any `tryCondemn`. */
+export const isCondemned = (words: Int32Array, workerSlot: WorkerSlot): boolean =>
+  peek(words, L.workerSlotAt(workerSlot) + L.JOB) === L.CONDEMNED
 
 /** Returns false if the worker has been condemned, and so must not begin anything else. */
 export const leaveJob = (words: Int32Array, workerSlot: WorkerSlot): boolean =>
@@ -36,7 +41,7 @@ export const tryCondemn = (words: Int32Array, workerSlot: WorkerSlot, jobId: Job
 /** Host only, for a worker that cannot write these words itself: a process, or one that has ended. */
 export const resetJob = (words: Int32Array, workerSlot: WorkerSlot, jobId: JobId): void => {
   setKillMask(words, workerSlot, false)
-  enterJob(words, workerSlot, jobId)
+  store(words, L.workerSlotAt(workerSlot) + L.JOB, jobId)
 }
 
 export const setKillMask = (words: Int32Array, workerSlot: WorkerSlot, masked: boolean): void =>

@@ -38,10 +38,9 @@ export class WorkerContext implements WorkerEnv, StealHost {
   readonly invocations: Array<Invocation> = []
   /** The job that the thread is taken up with. */
   job: Job | undefined = undefined
-  /** The host has decided to kill this thread, so it must not begin anything. */
-  condemned: boolean = false
   /** Called when a job that had suspended is over. */
   onFree: () => void = () => {}
+  private leftCondemned: boolean = false
   private readonly thief: Thief = new Thief(this)
   private readonly warned: Set<Route> = new Set()
 
@@ -62,6 +61,12 @@ export class WorkerContext implements WorkerEnv, StealHost {
     const { initialData, killMask, reporter, scheduler } = this
     const send: SendTelemetry = (jobId, record) => reporter.report(jobId, { type: "Telemetry", record })
     this.effects = plugin({ initialData, killMask, scheduler, send, level: init.level, defer: guest.defer })
+  }
+
+  /** The host has decided to kill this thread, so it must not begin anything. */
+  get condemned(): boolean {
+    // It may have been condemned for a fork that was taken back, whose job it never entered or left.
+    return this.leftCondemned || Slot.isCondemned(this.words, this.workerSlot)
   }
 
   routeOf(jobId: JobId): Route {
@@ -88,7 +93,7 @@ export class WorkerContext implements WorkerEnv, StealHost {
     this.job = undefined
     this.effects.onJobEnd()
     this.killMask.reset()
-    if (!Slot.leaveJob(this.words, this.workerSlot)) this.condemned = true
+    if (!Slot.leaveJob(this.words, this.workerSlot)) this.leftCondemned = true
   }
 
   /** Runs a task's function. Gives its outcome if it ends at once; otherwise `done` gets that later. */
