@@ -38,9 +38,9 @@ const loosen = (idler: any, { dozes, spins }: Habits): void => {
   idler.looksPerReading = 1
 }
 
-/** `makeTasks` is given the worker's own state, to include in any that it declares with `forget`. */
+/** `makeTasks` is given the worker's own state, to include in any that it declares with `forget`, and its context. */
 export const worker =
-  (workerSlot: number, habits: Habits, makeTasks: (outer: () => unknown) => Tasks, isTiny = false) =>
+  (workerSlot: number, habits: Habits, makeTasks: (outer: () => unknown, context: any) => Tasks, isTiny = false) =>
   (): void => {
     let time = 1
     let deferred: (() => void) | undefined
@@ -55,7 +55,6 @@ export const worker =
       listening.expected,
       tasks.state()
     ]
-    const tasks = makeTasks(state)
     const context = {
       words,
       workerSlot,
@@ -69,6 +68,7 @@ export const worker =
         tasks.serve(forkId)
       }
     }
+    const tasks = makeTasks(state, context)
     const runner = {
       time: 0,
       begin: (jobId: number) => {
