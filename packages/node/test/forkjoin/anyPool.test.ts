@@ -17,6 +17,10 @@ const pools = {
 } as const
 
 const seeds = (count: number) => Array.from({ length: count }, (_, seed) => seed)
+const includes =
+  (...wanted: Array<string>) =>
+  (outcomes: Array<string>) =>
+    expect(outcomes).toEqual(expect.arrayContaining(wanted))
 const floatSums = new Set()
 
 for (const [name, options] of Object.entries(pools)) {
@@ -27,9 +31,13 @@ for (const [name, options] of Object.entries(pools)) {
         const node = root(seed, 5, failEvery, onThreads)
         const result = yield* Effect.result((yield* Pool).run.tree(node))
         const unlucky = unluckySeeds(node)
-        if (unlucky.length === 0) return expect(result, `seed ${seed}`).toEqual(Result.succeed(treeAnswer(node)))
+        if (unlucky.length === 0) {
+          expect(result, `seed ${seed}`).toEqual(Result.succeed(treeAnswer(node)))
+          return "succeeded"
+        }
         assert(Result.isFailure(result) && result.failure instanceof Unlucky, `seed ${seed}`)
         expect(unlucky).toContain(result.failure.seed)
+        return result.failure.seed === node.seed ? "failed at the root" : "failed below the root"
       })
 
     const checkMixedTree = (seed: number) =>
@@ -38,16 +46,21 @@ for (const [name, options] of Object.entries(pools)) {
         const digest = yield* Effect.catchTag((yield* Pool).run.mixedTree(node), "Unlucky", () => Effect.undefined)
         expect(digest?.hash, `seed ${seed}`).toBe(mixedAnswer(node)?.hash)
         if (digest !== undefined) expect(digest).toBeInstanceOf(Digest)
+        const unharmed = mixedAnswer(root(seed, 5, 0, onThreads))!
+        return digest === undefined ? "failed at the root" : digest.hash === unharmed.hash ? "succeeded" : "caught"
       })
 
     it.effect("random trees give the sequential answer", () => Effect.forEach(seeds(8), (seed) => checkTree(seed, 0)))
 
     it.effect("random trees fail with the error of one of their failing nodes", () =>
-      Effect.forEach(seeds(8), (seed) => checkTree(seed, 41))
+      Effect.map(
+        Effect.forEach(seeds(8), (seed) => checkTree(seed, 41)),
+        includes("failed below the root")
+      )
     )
 
     it.effect("random trees of Effects, plain tasks and pipelines give the sequential answer", () =>
-      Effect.forEach(seeds(8), checkMixedTree)
+      Effect.map(Effect.forEach(seeds(8), checkMixedTree), includes("succeeded", "caught"))
     )
 
     it.effect("many jobs at once all end, each with its own answer", () =>
@@ -57,7 +70,7 @@ for (const [name, options] of Object.entries(pools)) {
         {
           concurrency: "unbounded"
         }
-      )
+      ).pipe(Effect.map(includes("succeeded", "failed below the root")))
     )
 
     it.effect("one call can make thousands of forks", () =>

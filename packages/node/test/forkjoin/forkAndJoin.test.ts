@@ -1,10 +1,10 @@
 import { expect } from "@effect/vitest"
 import { Deadline } from "@heddle/core"
-import { Cause, Clock, Effect, Exit, Fiber } from "effect"
+import { Cause, Clock, Effect, Fiber } from "effect"
 import { TestClock } from "effect/testing"
 import { SharedMemory } from "effect/workers"
 import { arrive, words } from "./fixtures/meeting.ts"
-import { ENDED, GO, STARTED } from "./fixtures/recursion.ts"
+import { ENDED, FAILED, GO, STARTED } from "./fixtures/recursion.ts"
 import { Unlucky } from "./fixtures/trees.ts"
 import { defectOf, logsOf, Pool, reached, withPool } from "./pool.ts"
 
@@ -81,17 +81,23 @@ withPool({ size: 2 })("on two threads", (it) => {
   it.effect("a fork left unjoined is cancelled, and has ended when the job does", () =>
     Effect.gen(function* () {
       const board = words()
-      expect(yield* (yield* Pool).run.abandon({ board, fails: false })).toBe("left")
+      expect(yield* (yield* Pool).run.abandon({ board, fails: "never" })).toBe("left")
       expect(board[ENDED]).toBe(1)
     })
   )
 
   it.effect("a fork that fails as it is abandoned gives the value or the error, never an interruption", () =>
     Effect.gen(function* () {
-      for (let round = 0; round < 100; round++) {
-        const exit = yield* Effect.exit((yield* Pool).run.abandon({ board: words(), fails: true }))
-        expect(Exit.hasInterrupts(exit) || Exit.hasDies(exit)).toBe(false)
-      }
+      const { run } = yield* Pool
+      const outcomeOf = Effect.fnUntraced(function* (fails: "before" | "meanwhile" | "after") {
+        const board = words()
+        const outcome = yield* Effect.catchTag(run.abandon({ board, fails }), "Unlucky", () => Effect.succeed("failed"))
+        expect(board[FAILED]).toBe(1)
+        return outcome
+      })
+      // Each side of the race is forced once, and then it is left to chance.
+      expect([yield* outcomeOf("before"), yield* outcomeOf("after")]).toEqual(["failed", "left"])
+      for (let round = 0; round < 100; round++) expect(["failed", "left"]).toContain(yield* outcomeOf("meanwhile"))
     })
   )
 
@@ -153,7 +159,10 @@ withPool({ size: 2 })("on two threads", (it) => {
 
   it.effect("forks that cannot cross stay on their thread", () =>
     Effect.gen(function* () {
-      expect(yield* logsOf((yield* Pool).run.unsendable(10_000), [])).toBe(49_995_000)
+      const lines = []
+      // Only an attempt to hand a fork over finds that it cannot cross.
+      while (lines.length === 0) expect(yield* logsOf((yield* Pool).run.unsendable(10_000), lines)).toBe(49_995_000)
+      expect(lines).toEqual([expect.stringMatching(/a fork cannot be sent to another thread/)])
     })
   )
 
