@@ -2,15 +2,14 @@
 import { WorkerPool } from "@heddle/core"
 import { NodeWorkerPool } from "@heddle/node"
 import { Effect } from "effect"
-import { chooseThief } from "../../../core/src/internal/task/stealPolicy.ts"
-import { workerSlotAt, WORKER_SLOTS } from "../../../core/src/internal/shm/layout.ts"
-import { wantOf } from "../../../core/src/internal/shm/offers.ts"
-import { requestSafepoint } from "../../../core/src/internal/shm/safepoint.ts"
+import { load, store } from "../../../core/src/internal/shm/atomics.ts"
 import { median } from "../harness.ts"
+import { drain, openInbox, sendTo } from "./peers.ts"
 import tasks from "./probe.ts"
+import { callsOfFib } from "./shapes.ts"
 
 export interface HandOffCosts {
-  /** The owner's time to pack a fork, offer it and ring the thief. */
+  /** The owner's time to pack a fork, offer it and unpark the thief. */
   readonly offerFork: number
   /** From then until the fork begins. */
   readonly start: number
@@ -24,9 +23,11 @@ export interface Costs {
   readonly asleep: HandOffCosts
   /** One call of fib, with its share of unstolen forks. */
   readonly call: number
-  /** Reading one workerSlot's want, and raising one workerSlot's safepointFlag. */
-  readonly look: number
-  readonly raise: number
+  /** One atomic operation on a word that no other thread wants, and one reading of the clock. */
+  readonly atomic: number
+  readonly clock: number
+  /** Sending and receiving a batch of forks, or of their values, that does not fit in a steal slot. */
+  readonly message: number
 }
 
 /** On a busy machine most rounds do not count, so they are repeated for this long, until a third as many have. */
@@ -47,8 +48,6 @@ const handOffCosts = Effect.fnUntraced(function* (rounds: number, pause: number)
   return { offerFork, start, resume }
 })
 
-export const callsOfFib = (n: number): number => 2 * Math.round(((1 + Math.sqrt(5)) / 2) ** (n + 1) / Math.sqrt(5)) - 1
-
 const callCost = Effect.gen(function* () {
   const probe = yield* Probe
   let best = Infinity
@@ -60,15 +59,29 @@ const callCost = Effect.gen(function* () {
   return best / callsOfFib(30)
 })
 
-const perSeat = (pass: (words: Int32Array, workerSlots: number) => void): number => {
-  const words = new Int32Array(new SharedArrayBuffer(4 * workerSlotAt(WORKER_SLOTS)))
-  const [passes, workerSlots] = [2000, 64]
+const costOf = (repeats: number, step: () => unknown): number => {
   const timings = Array.from({ length: 9 }, () => {
     const began = performance.now()
-    for (let i = 0; i < passes; i++) pass(words, workerSlots)
-    return (performance.now() - began) / passes / workerSlots
+    for (let i = 0; i < repeats; i++) step()
+    return (performance.now() - began) / repeats
   })
   return median(timings)
+}
+
+const atomicCost = (): number => {
+  const words = new Int32Array(new SharedArrayBuffer(8))
+  return costOf(100_000, () => store(words, 0, load(words, 1))) / 2
+}
+
+const messageCost = (): number => {
+  const inbox = openInbox("costs", 0)
+  const message = { forkId: 1, packet: { bytes: new Uint8Array(1024), attached: undefined } }
+  const cost = costOf(200, () => {
+    sendTo("costs", 0, message)
+    drain(inbox, () => {})
+  })
+  inbox.close()
+  return cost
 }
 
 export const measureCosts = async (): Promise<Costs> => {
@@ -81,11 +94,8 @@ export const measureCosts = async (): Promise<Costs> => {
       Effect.provide(handOffs, NodeWorkerPool.layer(Probe, { size: 2, forceHandoffs: true }))
     )),
     call: await Effect.runPromise(Effect.provide(callCost, NodeWorkerPool.layer(Probe, { size: 1 }))),
-    look: perSeat((words, workerSlots) =>
-      chooseThief(0, workerSlots, (workerSlot) => wantOf(words, workerSlot, 1) !== 0)
-    ),
-    raise: perSeat((words, workerSlots) => {
-      for (let workerSlot = 0; workerSlot < workerSlots; workerSlot++) requestSafepoint(words, workerSlot)
-    })
+    atomic: atomicCost(),
+    clock: costOf(100_000, () => performance.now()),
+    message: messageCost()
   }
 }

@@ -9,7 +9,7 @@ const busy = (millis: number): void => {
   for (const end = now() + millis; now() < end;);
 }
 
-/** Gives three figures for each round in which the fork ran beside its owner: to offerFork it, to start it, and to resume. */
+/** Gives three figures for each round in which the fork ran beside its owner: to offer it, to start it, and to resume. */
 const handOff = ForkJoin.task({
   payload: Schema.Struct({ rounds: Schema.Int, pause: Schema.Number }),
   success: Schema.Array(Schema.Number),
