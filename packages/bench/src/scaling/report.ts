@@ -3,21 +3,36 @@ import { loadavg } from "node:os"
 import { type Costs, type HandOffCosts, measureCosts } from "./costs.ts"
 import { type Result, SimulatedPool } from "./pool.ts"
 import { shapes } from "./shapes.ts"
+import { median } from "../harness.ts"
 import { table } from "../table.ts"
 
 const SIZES = [8, 16, 64]
+const ROUNDS = Number(process.env.ROUNDS ?? 3)
 
 const micros = ({ offerFork, resume, start }: HandOffCosts): Array<string> =>
   [offerFork, start, resume].map((millis) => `${(millis * 1e3).toFixed(1)} µs`)
 
 const nanos = (millis: number): string => `${(millis * 1e6).toFixed(1)} ns`
 
+/** A run is deterministic, but the least change in a cost leads to another schedule. So each round changes one by 1%. */
+const rounds = async (pool: SimulatedPool, shape: string, size: number, costs: Costs): Promise<Array<Result>> => {
+  const results: Array<Result> = []
+  for (let round = 0; round < ROUNDS; round++) {
+    results.push(await pool.simulate(shape, size, { ...costs, atomic: costs.atomic * (1 + round / 100) }))
+  }
+  return results
+}
+
 const row = async (pool: SimulatedPool, name: string, shape: string, costs: Costs): Promise<Array<string>> => {
-  const runs: Array<Result> = []
-  for (const size of SIZES) runs.push(await pool.simulate(shape, size, costs))
-  const efficiencies = runs.map(({ elapsed, work }, run) => `${Math.round((100 * work) / SIZES[run] / elapsed)}%`)
-  const { steals, work } = runs.at(-1)!
-  return [name, `${Math.round(work)} ms`, ...efficiencies, String(steals)]
+  const cells: Array<string> = []
+  let results: Array<Result> = []
+  for (const size of SIZES) {
+    results = await rounds(pool, shape, size, costs)
+    const percents = results.map(({ elapsed, work }) => Math.round((100 * work) / size / elapsed))
+    const range = size === SIZES.at(-1) ? ` (${Math.min(...percents)}–${Math.max(...percents)})` : ""
+    cells.push(`${median(percents)}%${range}`)
+  }
+  return [name, `${Math.round(results[0].work)} ms`, ...cells, String(median(results.map(({ steals }) => steals)))]
 }
 
 /** The same machine, with forks whose payloads take 50 µs longer to pack. */
@@ -55,8 +70,8 @@ export const report = async (): Promise<string> => {
     ),
     `A call of fib takes ${nanos(costs.call)}, an atomic operation ${nanos(costs.atomic)}, a reading of the clock ` +
       `${nanos(costs.clock)}, and a message between workers ${(costs.message * 1e3).toFixed(1)} µs.`,
-    "**Simulated** efficiency, which is work ÷ (workers × elapsed time). Every worker has a core of its own, and " +
-      "contention for cache lines and memory is left out.",
+    "**Simulated** efficiency, which is work ÷ (workers × elapsed time): the median of " +
+      `${ROUNDS} rounds, with their range in brackets.`,
     table(["Job", "Work", ...SIZES.map((size) => `${size} workers`), `Steals on ${SIZES.at(-1)}`], rows)
   ].join("\n\n")
 }
