@@ -2,6 +2,7 @@
 import { WorkerPool } from "@heddle/core"
 import { NodeWorkerPool } from "@heddle/node"
 import { Effect } from "effect"
+import { setImmediate } from "node:timers/promises"
 import { load, store } from "../../../core/src/internal/shm/atomics.ts"
 import { median } from "../harness.ts"
 import { drain, openInbox, sendTo } from "./peers.ts"
@@ -59,24 +60,28 @@ const callCost = Effect.gen(function* () {
   return best / callsOfFib(30)
 })
 
-const costOf = (repeats: number, step: () => unknown): number => {
-  const timings = Array.from({ length: 9 }, () => {
+/** Its timings are short, so that few of them include a wait for the processor. */
+const costOf = async (repeats: number, step: () => unknown): Promise<number> => {
+  const timings: Array<number> = []
+  while (timings.length < 501) {
     const began = performance.now()
     for (let i = 0; i < repeats; i++) step()
-    return (performance.now() - began) / repeats
-  })
+    timings.push((performance.now() - began) / repeats)
+    // A closed BroadcastChannel slows every later message until the event loop has had a turn.
+    await setImmediate()
+  }
   return median(timings)
 }
 
-const atomicCost = (): number => {
+const atomicCost = async (): Promise<number> => {
   const words = new Int32Array(new SharedArrayBuffer(8))
-  return costOf(100_000, () => store(words, 0, load(words, 1))) / 2
+  return (await costOf(2000, () => store(words, 0, load(words, 1)))) / 2
 }
 
-const messageCost = (): number => {
+const messageCost = async (): Promise<number> => {
   const inbox = openInbox("costs", 0)
   const message = { forkId: 1, packet: { bytes: new Uint8Array(1024), attached: undefined } }
-  const cost = costOf(200, () => {
+  const cost = await costOf(4, () => {
     sendTo("costs", 0, message)
     drain(inbox, () => {})
   })
@@ -94,8 +99,8 @@ export const measureCosts = async (): Promise<Costs> => {
       Effect.provide(handOffs, NodeWorkerPool.layer(Probe, { size: 2, forceHandoffs: true }))
     )),
     call: await Effect.runPromise(Effect.provide(callCost, NodeWorkerPool.layer(Probe, { size: 1 }))),
-    atomic: atomicCost(),
-    clock: costOf(100_000, () => performance.now()),
-    message: messageCost()
+    atomic: await atomicCost(),
+    clock: await costOf(2000, () => performance.now()),
+    message: await messageCost()
   }
 }
