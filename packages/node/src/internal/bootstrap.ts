@@ -101,7 +101,7 @@ function start(channel: Channel, readBoot: () => Boot, load: Load, parts: Parts)
     (error) => {
       const remedy =
         "Check that the file exists and that Node can run it. Under a bundler, build it as an entry and set url."
-      // Node names the importer, whose URL holds all of this code.
+      // Node names the importer, whose URL is a program.
       for (const key of error?.code === "ERR_MODULE_NOT_FOUND" ? ["stack", "message"] : [])
         error[key] = error[key].replace(/ imported from data:.*/, "")
       last.words(`importing it failed with ${String(error)}. ${remedy}`, error)
@@ -111,10 +111,10 @@ function start(channel: Channel, readBoot: () => Boot, load: Load, parts: Parts)
     last.words(`its worker could not read a message (${String(cause)}). Send plainer or less deeply nested data`, cause)
 }
 
-/** The source of a `Start`. */
-export const startSource = (): string => {
+/** The source of a `Start`. `load` is that of a `Load`. */
+export const startSource = (load: string = "(url) => import(url)"): string => {
   const parts = `{ runtime: (${makeRuntime})(), contexts: (${makeContexts})(), mimicTerminals: ${mimicTerminals} }`
-  return `(channel, readBoot) => (${start})(channel, readBoot, (url) => import(url), ${parts})`
+  return `(channel, readBoot) => (${start})(channel, readBoot, ${load}, ${parts})`
 }
 
 export const isInsideWorker = (): boolean => "~heddle/worker" in globalThis

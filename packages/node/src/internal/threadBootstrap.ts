@@ -3,6 +3,7 @@ import type { MessagePort } from "node:worker_threads"
 import { type Boot, type Channel, type Start, startSource } from "./bootstrap.ts"
 
 export interface ThreadData {
+  readonly source: string
   readonly port: MessagePort
   /** The only variables that it should have, if Node may have put back others from the host's `--env-file`. */
   readonly variables: ReadonlyArray<string> | undefined
@@ -54,4 +55,14 @@ function startThread(run: Start): void {
   port.on("messageerror", unreadable)
 }
 
-export const threadSource = (): string => `(${startThread})(${startSource()})`
+export const threadSource = (): string => `"use strict"; (load) => (${startThread})(${startSource("load")})`
+
+/**
+ * A URL and not `eval`, under which Node skips `--import`, and so loaders such as tsx. It is short, because Node is slow
+ * to decode one.
+ */
+export const threadProgram: URL = new URL(
+  "data:text/javascript," +
+    `process.getBuiltinModule("vm").runInThisContext(process.getBuiltinModule("worker_threads").workerData.source,` +
+    `"heddle:worker")((url)=>import(url))`
+)

@@ -3,17 +3,13 @@ import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_thread
 import { type Boot, isFatal } from "./bootstrap.ts"
 import { environmentWith, exited, outOfMemory, type SpawnSettings, unreadable } from "./spawn.ts"
 import { followTerminals, hostTerminals } from "./terminal.ts"
-import { type ThreadData, threadSource } from "./threadBootstrap.ts"
+import { type ThreadData, threadProgram, threadSource } from "./threadBootstrap.ts"
 
 /**
  * Node gives a thread at its heap limit 16 MB more in which to end, and aborts the whole process if that is not enough.
  * A third of the young generation can move to the old one at once, so under a low limit it must be no larger than this.
  */
 const YOUNG_GENERATION_MB = 48
-
-/** A URL and not `eval`, under which Node skips `--import`, and so loaders such as tsx. */
-const threadProgram = (): URL =>
-  new URL(`data:text/javascript,${encodeURIComponent(`${threadSource()}\n//# sourceURL=heddle:worker`)}`)
 
 export const spawnThread =
   (url: string, { env, execArgv, maxHeapMb }: SpawnSettings): Host["spawn"] =>
@@ -24,8 +20,8 @@ export const spawnThread =
     const environment = environmentWith(env)
     const inheritsEnvFile = execArgv === undefined && process.execArgv.some((word) => word.startsWith("--env-file"))
     const variables = inheritsEnvFile ? Object.keys(environment) : undefined
-    const thread = new Worker(threadProgram(), {
-      workerData: { port: theirs, variables } satisfies ThreadData,
+    const thread = new Worker(threadProgram, {
+      workerData: { source: threadSource(), port: theirs, variables } satisfies ThreadData,
       transferList: [theirs],
       env: environment,
       execArgv: execArgv && [...execArgv],

@@ -58,7 +58,7 @@ export class JobSlots<Owner> {
   open(owner: Owner, { count, flags, level, task }: JobHeader, deadline: number): JobId {
     const { view, words } = this.block
     // A slot's first id is just short of where ids wrap.
-    const jobId = L.nextJobId(this.free.pop() ?? this.owners.length + 2 ** 31 - 8 * L.JOB_SLOTS)
+    const jobId = L.nextJobId(this.free.pop() ?? this.owners.length + 2 ** 31 - 2 * L.JOB_SLOTS)
     const at = L.jobSlotAt(jobId)
     this.owners[L.jobSlotOf(jobId)] = owner
     this.ids[L.jobSlotOf(jobId)] = jobId

@@ -19,8 +19,11 @@ const OWN_LANE_ENTRIES = 256
 export const STEAL_SLOTS_PER_WORKER = 128
 export const ARENA_BYTES = 1 << 25
 
-/** Every counter starts just short of where it wraps, so that wrapping is part of any run and any test. */
-export const COUNTER_ORIGIN = 2 ** 31 - 1000
+/**
+ * Every counter starts just short of where it wraps, so that wrapping is part of any run and any test, and comes before
+ * V8 has optimised the code on the assumption that it never does.
+ */
+export const COUNTER_ORIGIN = 2 ** 31 - 100
 
 /** One more than the highest worker slot ever used. */
 export const WORKER_SLOTS_USED = 0
