@@ -18,6 +18,13 @@ export const mapChildren = (ast: AST, f: (child: AST) => AST): AST =>
 export const representationOf = (ast: AST): string | undefined =>
   (ast.annotations?.representation as { readonly id?: string } | undefined)?.id
 
+/** Says which of Effect's own checks this is, such as "effect/schema/isInt". */
+export const nameOfCheck = (check: SchemaAST.Check<unknown>): string | undefined =>
+  (check.annotations?.representation as { readonly id?: string } | undefined)?.id
+
+/** Whether it has checks that apply to its encoded side. */
+export const hasEncodingChecks = (ast: AST): boolean => "encodingChecks" in ast && ast.encodingChecks !== undefined
+
 export const compileParsers = (ast: AST): void => {
   SchemaJITCompiler.enable(ast)
   SchemaJITCompiler.enable(SchemaAST.flip(ast))

@@ -59,8 +59,21 @@ export const ERROR = 24
 export const VIEW = 25
 /** The name of an `Extension`, then the list of its parts. */
 export const EXTENSION = 26
+/** The fingerprint of a `Layout` as a double, then the value as that lays it out. */
+export const LAID_OUT = 27
+/**
+ * An object whose keys come first: their hash, how many words they take, those words, then a value for each key. `END`
+ * stands for the value of a key that a getter has deleted.
+ */
+export const NEW_SHAPE = 28
+/** The same with keys that occurred before in this value, by the order of their `NEW_SHAPE`. */
+export const SAME_SHAPE = 29
+/** An object with many keys: those as `TEXTS`, then values as for `NEW_SHAPE`. */
+export const DICTIONARY = 30
 
 export const MAX_SHORT_TEXT = 32
+/** An array this long is worth writing as `NUMBERS` or `TEXTS`. */
+export const LONG_ARRAY = 16
 /** Writing and reading recurse, and this many levels fit in the stack that Node gives its main thread. */
 export const MAX_DEPTH = 1500
 

@@ -1,14 +1,10 @@
-import type { TextBytes } from "../base/platform.ts"
 import { ARRAY_BUFFER, constructors, viewOf } from "./binary.ts"
 import { extensions } from "./extensions.ts"
 import * as F from "./format.ts"
+import { type LayoutReader, layoutReaderFor } from "./layoutReader.ts"
+import { knownShapes, ShapeReader } from "./shapeReader.ts"
+import { corrupt, Source } from "./source.ts"
 import { isStackOverflow, tooDeepForStack } from "./unsendable.ts"
-
-const KEY_CACHE = 1024
-/** Keys recur, and a string that has been a key before is far cheaper to use as one again. */
-const keys: Array<string> = new Array<string>(KEY_CACHE).fill("")
-
-const corrupt = (what: string): Error => new RangeError(`Corrupt packet: ${what}`)
 
 export const defineField = (object: object, key: string, value: unknown, enumerable: boolean = true): void =>
   void Object.defineProperty(object, key, { value, enumerable, writable: true, configurable: true })
@@ -16,22 +12,21 @@ export const defineField = (object: object, key: string, value: unknown, enumera
 /**
  * Reads back the values that a Writer wrote. Bytes that no Writer wrote give an error, in time linear in their size.
  */
-export class Reader {
-  private bytes: TextBytes
-  private view: DataView
-  private at: number = 0
-  private end: number = 0
-  private attached: ReadonlyArray<unknown> | undefined = undefined
+export class Reader extends Source {
   private seen: Array<unknown> = []
   private seenCount: number = 0
+  /** Those that the value being read has spelled out. */
+  private shapes: Array<ShapeReader> = []
+  private shapeCount: number = 0
+  private lastLayout: LayoutReader | undefined = undefined
   private readonly runtime: F.WireRuntime
   private readonly nothing: F.Memory
 
   constructor(runtime: F.WireRuntime) {
+    const nothing = new F.Memory(runtime, new ArrayBuffer(0))
+    super(nothing)
     this.runtime = runtime
-    this.nothing = new F.Memory(runtime, new ArrayBuffer(0))
-    this.bytes = this.nothing.bytes
-    this.view = this.nothing.view
+    this.nothing = nothing
   }
 
   open(memory: F.Memory, offset: number, size: number): void {
@@ -56,29 +51,25 @@ export class Reader {
 
   next(): unknown {
     try {
-      return this.value(0)
+      return this.takes(F.LAID_OUT) ? this.laidOut() : this.value(0)
     } catch (thrown) {
       throw isStackOverflow(thrown) ? tooDeepForStack() : thrown
     } finally {
       if (this.seenCount > 64) this.seen = []
       else while (this.seenCount > 0) this.seen[--this.seenCount] = undefined
-      this.seenCount = 0
+      if (this.shapeCount > 64) this.shapes = []
+      this.seenCount = this.shapeCount = 0
     }
   }
 
-  /** Returns where the next `count` bytes are. */
-  private skip(count: number): number {
-    const at = this.at
-    if (count < 0 || count > this.end - at) throw corrupt("it ends too early")
-    this.at = at + count
-    return at
+  private laidOut(): unknown {
+    const fingerprint = this.view.getFloat64(this.skip(8), true)
+    if (this.lastLayout?.fingerprint !== fingerprint) this.lastLayout = layoutReaderFor(fingerprint)
+    return this.lastLayout.read(this)
   }
 
-  private int(): number {
-    return this.view.getInt32(this.skip(4), true)
-  }
-
-  private value(depth: number): unknown {
+  /** Only for use during `next`. */
+  value(depth: number): unknown {
     const tag = this.bytes[this.skip(1)]
     switch (tag) {
       case F.INT:
@@ -87,6 +78,14 @@ export class Reader {
         return this.view.getFloat64(this.skip(8), true)
       case F.SHORT_TEXT:
         return this.shortText(this.bytes[this.skip(1)])
+      case F.NEW_SHAPE:
+        return (this.shapes[this.shapeCount++] = this.shape()).fill(this, this.remember({}), this.deeper(depth))
+      case F.SAME_SHAPE:
+        return (this.lookUp(this.shapes, this.shapeCount) as ShapeReader).fill(
+          this,
+          this.remember({}),
+          this.deeper(depth)
+        )
       case F.OBJECT:
         return this.fields({}, this.deeper(depth))
       case F.ARRAY:
@@ -132,6 +131,8 @@ export class Reader {
         return this.remember(this.blob())
       case F.VIEW:
         return this.viewOnBuffer()
+      case F.DICTIONARY:
+        return this.valuesOf(this.packed(F.TEXTS) as Array<string>, this.remember({}), this.deeper(depth))
       case F.BARE_OBJECT:
         return this.fields(Object.create(null), this.deeper(depth))
       case F.SPARSE_ARRAY: {
@@ -181,39 +182,29 @@ export class Reader {
     return (this.seen[this.seenCount++] = value)
   }
 
-  private lookUp(values: ReadonlyArray<unknown>, count: number = values.length): unknown {
-    const index = this.int()
-    if (index < 0 || index >= count) throw corrupt("it refers to a value that is not there")
-    return values[index]
-  }
-
   private items(into: Array<unknown>, depth: number): Array<unknown> {
     for (let left = this.int(); left > 0; left--) into.push(this.value(depth))
     return into
   }
 
-  private numbers(): Array<number> {
-    const length = this.int()
-    this.skip(F.aligned(this.at) - this.at)
-    const doubles = new Float64Array(this.bytes.buffer, this.skip(length * 8), length)
-    // Begun with a fraction, or V8 would make it for integers and then again for doubles.
-    const numbers = [0.5]
-    numbers.length = length
-    for (let i = 0; i < length; i++) numbers[i] = doubles[i]
-    return numbers
+  private shape(): ShapeReader {
+    const view = this.view
+    const hash = this.int()
+    const count = this.int()
+    const start = this.skip(4 * count)
+    const known = knownShapes.get(hash)
+    if (known !== undefined && known.isAt(view, start, count)) return known
+    return ShapeReader.learn(hash, view, start, count)
   }
 
-  private texts(): Array<string> {
-    const texts: Array<string> = []
-    for (const length = this.int(); texts.length < length;) {
-      const count = this.int()
-      const lengths = this.skip(count * 4)
-      const group = this.text()
-      for (let i = 0, from = 0; i < count; i++) {
-        texts.push(group.slice(from, (from += this.view.getInt32(lengths + i * 4, true))))
-      }
+  /** Gives `object` a value for each key. Only for use during `next`. */
+  valuesOf(keys: ReadonlyArray<string>, object: Record<string, unknown>, depth: number): object {
+    for (let i = 0; i < keys.length; i++) {
+      if (this.takes(F.END)) continue
+      if (keys[i] !== "__proto__") object[keys[i]] = this.value(depth)
+      else defineField(object, keys[i], this.value(depth))
     }
-    return texts
+    return object
   }
 
   private fields(object: Record<string, unknown>, depth: number): object {
@@ -225,41 +216,6 @@ export class Reader {
       else defineField(object, key, value)
     }
     return object
-  }
-
-  private text(): string {
-    const tag = this.bytes[this.skip(1)]
-    return tag === F.SHORT_TEXT ? this.shortText(this.bytes[this.skip(1)]) : this.longText(tag)
-  }
-
-  private longText(tag: number): string {
-    if (tag === F.ATTACHED) return this.lookUp(this.attached ?? []) as string
-    if (tag !== F.UTF8 && tag !== F.UTF16) throw corrupt("text was expected")
-    return this.bytes.toString(tag === F.UTF8 ? "utf8" : "utf16le", this.skip(this.int()), this.at)
-  }
-
-  private key(length: number): string {
-    const bytes = this.bytes
-    const at = this.skip(length)
-    let hash = length
-    for (let i = 0; i < length; i++) hash = (Math.imul(hash, 31) + bytes[at + i]) | 0
-    const known = keys[hash & (KEY_CACHE - 1)]
-    let same = known.length === length
-    for (let i = 0; same && i < length; i++) same = known.charCodeAt(i) === bytes[at + i]
-    if (same) return known
-    return (keys[hash & (KEY_CACHE - 1)] = Object.keys({ [bytes.toString("latin1", at, at + length)]: 0 })[0])
-  }
-
-  private shortText(length: number): string {
-    const b = this.bytes
-    const at = this.skip(length)
-    if (length > 12) return b.toString("latin1", at, at + length)
-    // Up to 12 characters V8 concatenates by copying, which is cheaper than a native call.
-    let text = ""
-    let i = at
-    for (; i + 4 <= this.at; i += 4) text += String.fromCharCode(b[i], b[i + 1], b[i + 2], b[i + 3])
-    for (; i < this.at; i++) text += String.fromCharCode(b[i])
-    return text
   }
 
   private bigint(): bigint {

@@ -53,29 +53,29 @@ export class Sink {
     return { packet, transfer }
   }
 
-  protected byte(value: number): void {
+  byte(value: number): void {
     const at = this.reserve(1)
     this.bytes[at] = value
   }
 
-  protected int(tag: number, value: number): void {
+  int(tag: number, value: number): void {
     const at = this.reserve(5)
     this.bytes[at] = tag
     this.view.setInt32(at + 1, value, true)
   }
 
-  protected double(tag: number, value: number): void {
+  double(tag: number, value: number): void {
     const at = this.reserve(9)
     this.bytes[at] = tag
     this.view.setFloat64(at + 1, value, true)
   }
 
-  protected number(value: number): void {
+  number(value: number): void {
     if ((value | 0) === value && (value !== 0 || 1 / value > 0)) this.int(F.INT, value)
     else this.double(F.DOUBLE, value)
   }
 
-  protected text(text: string): void {
+  text(text: string): void {
     const length = text.length
     if (length <= F.MAX_SHORT_TEXT) {
       const at = this.reserve(2 + length)
@@ -97,7 +97,7 @@ export class Sink {
   }
 
   /** Returns false, having written nothing, if the array has anything else in it. So does `texts`. */
-  protected numbers(array: ReadonlyArray<unknown>): boolean {
+  numbers(array: ReadonlyArray<unknown>): boolean {
     // A loop of our own would see every kind of array, and V8 would then box each element of one that holds doubles.
     if (typeof array[0] !== "number" || array.findIndex(isNoNumber) >= 0) return false
     this.int(F.NUMBERS, array.length)
@@ -106,7 +106,7 @@ export class Sink {
     return true
   }
 
-  protected texts(array: ReadonlyArray<unknown>): boolean {
+  texts(array: ReadonlyArray<unknown>): boolean {
     const length = array.length
     for (let i = 0; i < length; i++) if (typeof array[i] !== "string") return false
     const texts = array as ReadonlyArray<string>
@@ -159,5 +159,12 @@ export class Sink {
     const written = this.bytes.subarray(0, this.size)
     this.allocate(F.aligned(Math.min(MAX_BYTES, Math.max(needed, this.capacity * 2))))
     this.bytes.set(written)
+  }
+
+  protected words(tag: number, words: ReadonlyArray<number>): void {
+    const at = this.reserve(1 + 4 * words.length)
+    const view = this.view
+    this.bytes[at] = tag
+    for (let i = 0; i < words.length; i++) view.setInt32(at + 1 + 4 * i, words[i], true)
   }
 }

@@ -2,6 +2,7 @@ import * as B from "./binary.ts"
 import { type Class, classify } from "./classify.ts"
 import * as F from "./format.ts"
 import { Seen } from "./seen.ts"
+import { MAX_SHAPE_KEYS, newNumbering, shapeOf } from "./shapeWriter.ts"
 import { Sink } from "./sink.ts"
 import * as U from "./unsendable.ts"
 
@@ -14,13 +15,17 @@ export const CLONED = 1
 /** The same, but such an instance is refused too. */
 export const UNCHANGED = 2
 
-const LONG_ARRAY = 16
 const HUGE_ARRAY = 512
 const ERROR_KEYS = ["stack", "message", "name", "cause", "errors"]
 const { hasOwnProperty, propertyIsEnumerable } = Object.prototype
 
+type Fields = Readonly<Record<string, unknown>>
+
 /** Names the item at an index of a list, for the path in an error. */
 type Label = (items: ReadonlyArray<unknown>, index: number) => string
+
+/** Writes a value in a way of its own, or throws. */
+export type Write = (writer: Writer, value: unknown) => void
 
 const byIndex: Label = (_, index) => `[${index}]`
 const byKey: Label = (entries, index) => (index % 2 === 0 ? "[a key]" : U.stepOf(entries[index - 1]))
@@ -33,6 +38,9 @@ const entriesOf = (object: object, keys: ReadonlyArray<string>): Array<unknown> 
 export class Writer extends Sink {
   private fidelity: number = CLONED
   private readonly seen: Seen = new Seen()
+  /** How many shapes the value being written has spelled out, and the mark that those carry. */
+  private shapes: number = 0
+  private numbering: number = 0
   /** The private buffers and views of the value being written. */
   private binaries: Array<B.Binary> | undefined = undefined
   /** Set when the value is written for the second time, because some of those overlap. */
@@ -44,20 +52,20 @@ export class Writer extends Sink {
   private readonly unbuilt: Array<object> = []
 
   /** Appends one value. If it cannot cross, this throws `Unsendable` and the values before it are intact. */
-  add(value: unknown, fidelity: number, movable?: ReadonlyArray<Transferable>): void {
-    if (typeof value === "number") return this.number(value)
+  add(value: unknown, fidelity: number, movable?: ReadonlyArray<Transferable>, write?: Write): void {
+    if (typeof value === "number" && write === undefined) return this.number(value)
     const size = this.size
     const attached = this.attached?.length ?? 0
     const transferred = this.transfer?.length ?? 0
     this.fidelity = fidelity
     this.movable = movable && new Set(movable)
     try {
-      this.value(value, 0)
+      this.whole(value, write)
       if (this.binaries !== undefined && this.binaries.length > 1) {
         this.placements = B.placeOverlapping(this.binaries, this.movable)
         if (this.placements.size > 0) {
           this.rewind(size, attached, transferred)
-          this.value(value, 0)
+          this.whole(value, write)
         }
       }
       if (this.moved !== undefined) this.detach([...this.moved], attached)
@@ -68,6 +76,13 @@ export class Writer extends Sink {
       this.seen.clear()
       this.binaries = this.placements = this.movable = this.moved = undefined
     }
+  }
+
+  private whole(value: unknown, write: Write | undefined): void {
+    this.shapes = 0
+    this.numbering = newNumbering()
+    if (write === undefined) this.value(value, 0)
+    else write(this, value)
   }
 
   private rewind(size: number, attached: number, transferred: number): void {
@@ -88,7 +103,8 @@ export class Writer extends Sink {
     this.transfer = [...(this.transfer ?? []), ...twins]
   }
 
-  private value(value: unknown, depth: number): void {
+  /** Only for use during `add`. */
+  value(value: unknown, depth: number): void {
     if (typeof value === "number") this.number(value)
     else if (typeof value === "string") this.text(value)
     else if (typeof value === "boolean") this.byte(value ? F.TRUE : F.FALSE)
@@ -108,12 +124,12 @@ export class Writer extends Sink {
     if (before >= 0) return this.again(value, before)
     if (depth > F.MAX_DEPTH) throw new U.Unsendable("the value", `is over ${F.MAX_DEPTH} levels deep. Flatten it`)
     const prototype: object | null = Object.getPrototypeOf(value)
-    if (prototype === Object.prototype) return this.fields(F.OBJECT, value, depth)
+    if (prototype === Object.prototype) return this.record(value as Fields, depth)
     if (prototype === Array.prototype && Array.isArray(value)) return this.array(value, depth)
     if (prototype === null) return this.fields(F.BARE_OBJECT, value, depth)
     const type = classify(value, prototype)
     if (!type.exact && this.fidelity === UNCHANGED) throw U.wouldLoseClass(value)
-    if (type.kind === "Object") return this.fields(F.OBJECT, value, depth)
+    if (type.kind === "Object") return this.record(value as Fields, depth)
     if (type.kind === "Array") return this.array(value as Array<unknown>, depth)
     // The parts are written from here, so that no kind of object needs more of the stack than a plain one.
     const parts = this.header(value, type)
@@ -129,6 +145,40 @@ export class Writer extends Sink {
       throw new U.Unsendable(U.nameOf(value), "contains itself. Begin the cycle at a plain object or array")
     }
     this.int(F.AGAIN, index)
+  }
+
+  private record(object: Fields, depth: number): void {
+    const keys = Object.keys(object)
+    const shape = shapeOf(keys)
+    if (shape === undefined && keys.length <= MAX_SHAPE_KEYS) return this.fields(F.OBJECT, object, depth)
+    this.refuseSymbolKeys(object)
+    if (shape === undefined) {
+      this.byte(F.DICTIONARY)
+      this.texts(keys)
+    } else if (shape.numbering === this.numbering) {
+      this.int(F.SAME_SHAPE, shape.number)
+    } else {
+      shape.numbering = this.numbering
+      shape.number = this.shapes++
+      this.words(F.NEW_SHAPE, shape.words)
+    }
+    let i = 0
+    try {
+      // V8 reads a small object's fields by position in this kind of loop, and looks each one up in any other.
+      if (shape !== undefined) {
+        for (const key in object) {
+          if (key !== keys[i]) break
+          this.value(object[key], depth)
+          i++
+        }
+      }
+      for (; i < keys.length; i++) {
+        if (hasOwnProperty.call(object, keys[i])) this.value(object[keys[i]], depth)
+        else this.byte(F.END)
+      }
+    } catch (thrown) {
+      throw U.Unsendable.from(thrown).within(U.stepOf(keys[i]))
+    }
   }
 
   private fields(tag: number, object: object, depth: number): void {
@@ -158,7 +208,7 @@ export class Writer extends Sink {
   private array(array: ReadonlyArray<unknown>, depth: number): void {
     const length = array.length
     if (this.fidelity === DESCRIBED || this.isDense(array)) {
-      if (length >= LONG_ARRAY && (this.numbers(array) || this.texts(array))) return
+      if (length >= F.LONG_ARRAY && (this.numbers(array) || this.texts(array))) return
       this.int(F.ARRAY, length)
       let i = 0
       try {

@@ -4,10 +4,14 @@ import * as Schema from "effect/Schema"
 import type * as SchemaAST from "effect/SchemaAST"
 import { collectTransferables, compileParsers } from "../../effect/schema.ts"
 import { addExtensions } from "../../wire/extensions.ts"
-import { DESCRIBED } from "../../wire/writer.ts"
+import { isSelfDescribing, type Layout } from "../../wire/layout.ts"
+import { type LayoutReader, registerLayout } from "../../wire/layoutReader.ts"
+import { compileWrite } from "../../wire/layoutWriter.ts"
+import { DESCRIBED, type Write, type Writer } from "../../wire/writer.ts"
 import { Codec } from "../codec.ts"
 import { needsTransforming, nodesOf, toCloneable } from "./cloneable.ts"
 import { effectData } from "./effectData.ts"
+import { layoutOf } from "./layoutOf.ts"
 import { isAmbiguous, widen } from "./unions.ts"
 
 addExtensions(effectData)
@@ -25,6 +29,11 @@ export class SchemaCodec extends Codec {
   private readonly check: ((value: unknown) => unknown) | undefined = undefined
   private readonly transform: ((value: unknown) => Effect.Effect<unknown, unknown>) | undefined = undefined
   private readonly rebuild: ((encoded: unknown) => unknown) | undefined = undefined
+  /** Held because a layout can be read only while some codec holds it. */
+  private readonly reader: LayoutReader | undefined = undefined
+  /** Until the first write compiles it. Each side writes only half of a task's schemas. */
+  private uncompiled: Layout | undefined = undefined
+  private compiled: Write | undefined = undefined
 
   constructor(declared: Schema.Codec<unknown, unknown>) {
     super()
@@ -39,6 +48,26 @@ export class SchemaCodec extends Codec {
     if (this.transforms || nodes.some((node) => node._tag === "Declaration"))
       this.rebuild = Schema.decodeUnknownSync(schema)
     if (!nodes.some(isOpenEnded)) this.fidelity = DESCRIBED
+    const layout = this.transforms ? undefined : layoutOf(whole)
+    if (layout === undefined || layout.kind === "parsed") return
+    this.uncompiled = layout
+    if (!isSelfDescribing(layout)) this.reader = registerLayout(layout)
+  }
+
+  override write(writer: Writer, value: unknown): boolean {
+    if (this.uncompiled !== undefined) {
+      this.compiled = compileWrite(this.uncompiled, this.reader?.fingerprint)
+      this.uncompiled = undefined
+    }
+    if (this.compiled !== undefined) {
+      try {
+        writer.add(value, this.fidelity, undefined, this.compiled)
+        return false
+      } catch {
+        // Nothing has been written. Effect's parser has the last word, and says what is wrong.
+      }
+    }
+    return super.write(writer, value)
   }
 
   override encode(value: unknown, movable?: Array<Transferable>): unknown {

@@ -1,0 +1,130 @@
+import type { TextBytes } from "../base/platform.ts"
+import * as F from "./format.ts"
+
+const KEY_CACHE = 1024
+/** Keys recur, and a string that has been a key before is far cheaper to use as one again. */
+const keys: Array<string> = new Array<string>(KEY_CACHE).fill("")
+
+export const corrupt = (what: string): Error => new RangeError(`Corrupt packet: ${what}`)
+
+/** A packet as it is being read: the place in it, and the layout of primitives. It mirrors `Sink`. */
+export class Source {
+  protected bytes: TextBytes
+  protected view: DataView
+  protected at: number = 0
+  protected end: number = 0
+  protected attached: ReadonlyArray<unknown> | undefined = undefined
+
+  constructor(memory: F.Memory) {
+    this.bytes = memory.bytes
+    this.view = memory.view
+  }
+
+  byte(): number {
+    return this.bytes[this.skip(1)]
+  }
+
+  number(): number {
+    const tag = this.byte()
+    if (tag === F.INT) return this.int()
+    if (tag !== F.DOUBLE) throw corrupt("a number was expected")
+    return this.view.getFloat64(this.skip(8), true)
+  }
+
+  /** Whether `tag` comes next. If so, it is consumed. */
+  takes(tag: number): boolean {
+    if (this.at >= this.end || this.bytes[this.at] !== tag) return false
+    this.at++
+    return true
+  }
+
+  /** The length of a list, each of whose items takes a byte or more. */
+  count(): number {
+    const count = this.int()
+    if (count < 0 || count > this.end - this.at) throw corrupt("it ends too early")
+    return count
+  }
+
+  /** A list of numbers or of strings that was written in one piece. */
+  packed(tag: typeof F.NUMBERS | typeof F.TEXTS): Array<unknown> {
+    if (this.byte() !== tag) throw corrupt("a list was expected")
+    return tag === F.NUMBERS ? this.numbers() : this.texts()
+  }
+
+  /** Returns where the next `count` bytes are. */
+  protected skip(count: number): number {
+    const at = this.at
+    if (count < 0 || count > this.end - at) throw corrupt("it ends too early")
+    this.at = at + count
+    return at
+  }
+
+  protected int(): number {
+    return this.view.getInt32(this.skip(4), true)
+  }
+
+  protected lookUp(values: ReadonlyArray<unknown>, count: number = values.length): unknown {
+    const index = this.int()
+    if (index < 0 || index >= count) throw corrupt("it refers to a value that is not there")
+    return values[index]
+  }
+
+  protected numbers(): Array<number> {
+    const length = this.int()
+    this.skip(F.aligned(this.at) - this.at)
+    const doubles = new Float64Array(this.bytes.buffer, this.skip(length * 8), length)
+    // Begun with a fraction, or V8 would make it for integers and then again for doubles.
+    const numbers = [0.5]
+    numbers.length = length
+    for (let i = 0; i < length; i++) numbers[i] = doubles[i]
+    return numbers
+  }
+
+  protected texts(): Array<string> {
+    const texts: Array<string> = []
+    for (const length = this.int(); texts.length < length;) {
+      const count = this.int()
+      const lengths = this.skip(count * 4)
+      const group = this.text()
+      for (let i = 0, from = 0; i < count; i++) {
+        texts.push(group.slice(from, (from += this.view.getInt32(lengths + i * 4, true))))
+      }
+    }
+    return texts
+  }
+
+  text(): string {
+    const tag = this.bytes[this.skip(1)]
+    return tag === F.SHORT_TEXT ? this.shortText(this.bytes[this.skip(1)]) : this.longText(tag)
+  }
+
+  protected longText(tag: number): string {
+    if (tag === F.ATTACHED) return this.lookUp(this.attached ?? []) as string
+    if (tag !== F.UTF8 && tag !== F.UTF16) throw corrupt("text was expected")
+    return this.bytes.toString(tag === F.UTF8 ? "utf8" : "utf16le", this.skip(this.int()), this.at)
+  }
+
+  protected key(length: number): string {
+    const bytes = this.bytes
+    const at = this.skip(length)
+    let hash = length
+    for (let i = 0; i < length; i++) hash = (Math.imul(hash, 31) + bytes[at + i]) | 0
+    const known = keys[hash & (KEY_CACHE - 1)]
+    let same = known.length === length
+    for (let i = 0; same && i < length; i++) same = known.charCodeAt(i) === bytes[at + i]
+    if (same) return known
+    return (keys[hash & (KEY_CACHE - 1)] = bytes.toString("latin1", at, at + length))
+  }
+
+  protected shortText(length: number): string {
+    const b = this.bytes
+    const at = this.skip(length)
+    if (length > 12) return b.toString("latin1", at, at + length)
+    // Up to 12 characters V8 concatenates by copying, which is cheaper than a native call.
+    let text = ""
+    let i = at
+    for (; i + 4 <= this.at; i += 4) text += String.fromCharCode(b[i], b[i + 1], b[i + 2], b[i + 3])
+    for (; i < this.at; i++) text += String.fromCharCode(b[i])
+    return text
+  }
+}
