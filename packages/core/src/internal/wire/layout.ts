@@ -14,15 +14,15 @@ export interface Field {
 /** Every layout takes a byte or more, so a corrupt length cannot make a reader loop for long. */
 export type Layout =
   | Primitive
-  | Struct
-  | Tuple
-  | List
+  | Container
   /** A byte says which. No two members accept the same object. */
   | { readonly kind: "choice"; readonly members: ReadonlyArray<Member> }
   /** What `parse` makes of it, written as any value is. */
   | { readonly kind: "parsed"; readonly parse: (value: unknown) => unknown }
 
-export type Member = Primitive | Struct | Tuple | List | { readonly kind: "constant"; readonly value: unknown }
+export type Container = Struct | Tuple | List | Dictionary
+
+export type Member = Primitive | Container | { readonly kind: "constant"; readonly value: unknown }
 
 /** Written as it would be without a layout. */
 export interface Primitive {
@@ -47,6 +47,12 @@ export interface List {
   readonly tests: ReadonlyArray<Test>
 }
 
+/** Its keys as a list of strings, then an item for each. */
+export interface Dictionary {
+  readonly kind: "dictionary"
+  readonly item: Layout
+}
+
 /** Whether it can be read by a side that does not know the layout. */
 export const isSelfDescribing = (layout: Layout): layout is Primitive => "tests" in layout && layout.kind !== "list"
 
@@ -58,6 +64,7 @@ const describe = (layout: Layout | Member): unknown => {
     case "tuple":
       return [layout.kind, layout.items.map(describe)]
     case "list":
+    case "dictionary":
       return [layout.kind, describe(layout.item)]
     case "choice":
       return [layout.kind, layout.members.map(describe)]

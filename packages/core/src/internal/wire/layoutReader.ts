@@ -1,11 +1,12 @@
-/** Reads values by the layouts that this thread's codecs have registered. */
+/** Compiles a layout into a function that reads a value by it. */
 import * as F from "./format.ts"
 import { Program, quoted } from "./generate.ts"
+import { addLayout, type ReadsLayout } from "./knownLayouts.ts"
 import { fingerprintOf, type Layout, type List, type Member, type Struct } from "./layout.ts"
-import type { Reader } from "./reader.ts"
+import { defineField, type Reader } from "./reader.ts"
 import { corrupt } from "./source.ts"
 
-type Read = (reader: Reader) => unknown
+type Read = ReadsLayout["read"]
 
 const noSuchMember = (): never => {
   throw corrupt("it names a member that its union lacks")
@@ -38,6 +39,15 @@ class Compiler extends Program {
           `if (!r.takes(${F.ARRAY})) return r.packed(${packedTagOf(layout)});`,
           "const length = r.count(), o = new Array(length);",
           `for (let i = 0; i < length; i++) o[i] = ${this.read(layout.item, depth + 1)};`,
+          "return o;"
+        ])
+      case "dictionary":
+        return this.call([
+          "const keys = r.keys(), o = {};",
+          "for (let i = 0; i < keys.length; i++) {",
+          `const v = ${this.read(layout.item, depth + 1)};`,
+          `if (keys[i] !== "__proto__") o[keys[i]] = v; else ${this.constant(defineField)}(o, keys[i], v);`,
+          "}",
           "return o;"
         ])
       case "choice": {
@@ -75,6 +85,8 @@ const interpret = (reader: Reader, layout: Layout | Member, depth: number): unkn
     case "list":
       if (!reader.takes(F.ARRAY)) return reader.packed(packedTagOf(layout))
       return Array.from({ length: reader.count() }, () => interpret(reader, layout.item, depth + 1))
+    case "dictionary":
+      return Object.fromEntries(reader.keys().map((key) => [key, interpret(reader, layout.item, depth + 1)]))
     case "struct": {
       const object: Record<string, unknown> = {}
       for (const field of layout.fields) {
@@ -87,42 +99,17 @@ const interpret = (reader: Reader, layout: Layout | Member, depth: number): unkn
   }
 }
 
-export class LayoutReader {
-  readonly fingerprint: number
-  /** It replaces itself when first called, so that a layout which is only written costs nothing. */
-  read: Read
-
-  constructor(layout: Layout, fingerprint: number) {
-    this.fingerprint = fingerprint
-    this.read = (first) => {
+/** Any Reader on this thread can read by the layout for as long as the result is held. */
+export const registerLayout = (layout: Layout): ReadsLayout => {
+  const entry: ReadsLayout = {
+    fingerprint: fingerprintOf(layout),
+    // It replaces itself when first called, so that a layout which is only written costs nothing.
+    read: (first) => {
       const compiler = new Compiler()
       const compiled = compiler.link<Read>(compiler.define("r", [`return ${compiler.read(layout, 0)};`]))
-      this.read = compiled ?? ((reader) => interpret(reader, layout, 0))
-      return this.read(first)
+      entry.read = compiled ?? ((reader) => interpret(reader, layout, 0))
+      return entry.read(first)
     }
   }
-}
-
-const registered = new Map<number, WeakRef<LayoutReader>>()
-const forgotten = new FinalizationRegistry<number>((fingerprint) => {
-  if (registered.get(fingerprint)?.deref() === undefined) registered.delete(fingerprint)
-})
-
-/** Any Reader on this thread can read by the layout for as long as the result is held. */
-export const registerLayout = (layout: Layout): LayoutReader => {
-  const fingerprint = fingerprintOf(layout)
-  const known = registered.get(fingerprint)?.deref()
-  if (known !== undefined) return known
-  const reader = new LayoutReader(layout, fingerprint)
-  registered.set(fingerprint, new WeakRef(reader))
-  forgotten.register(reader, fingerprint)
-  return reader
-}
-
-export const layoutReaderFor = (fingerprint: number): LayoutReader => {
-  const reader = registered.get(fingerprint)?.deref()
-  if (reader !== undefined) return reader
-  throw new TypeError(
-    "it was written by a schema that this side does not have. Give the caller and the worker the same build of the tasks"
-  )
+  return addLayout(entry)
 }

@@ -1,7 +1,8 @@
 /** Compiles a layout into a function that checks a value and writes it in one pass. */
 import * as F from "./format.ts"
 import { Program, quoted } from "./generate.ts"
-import type { Field, Layout, List, Member, Primitive, Struct, Test, Tuple } from "./layout.ts"
+import type { Container, Field, Layout, Member, Primitive, Struct, Test } from "./layout.ts"
+import { MAX_SHAPE_KEYS } from "./shapeWriter.ts"
 import { Unsendable } from "./unsendable.ts"
 import type { Write } from "./writer.ts"
 
@@ -29,7 +30,7 @@ class Compiler extends Program {
 
   private accepts(member: Member): string {
     if (member.kind === "constant") return `v === ${this.constant(member.value)}`
-    if (member.kind === "struct") return IS_RECORD
+    if (member.kind === "struct" || member.kind === "dictionary") return IS_RECORD
     if (member.kind === "tuple") return `Array.isArray(v) && v.length === ${member.items.length}`
     return this.passing(member.kind === "list" ? "Array.isArray(v)" : `typeof v === "${member.kind}"`, member.tests)
   }
@@ -62,10 +63,18 @@ class Compiler extends Program {
     }
   }
 
-  private parts(layout: Struct | Tuple | List, depth: number): Array<string> {
+  private parts(layout: Container, depth: number): Array<string> {
     if (layout.kind === "struct") return layout.fields.map((field) => this.field(field, depth))
     if (layout.kind === "tuple") return layout.items.map((item, i) => `v = o[${i}]; ${this.write(item, depth)}`)
     const { item } = layout
+    if (layout.kind === "dictionary") {
+      return [
+        "const keys = Object.keys(o), length = keys.length;",
+        `if (length > ${MAX_SHAPE_KEYS}) w.texts(keys);`,
+        `else { w.int(${F.ARRAY}, length); for (let i = 0; i < length; i++) w.text(keys[i]); }`,
+        `for (let i = 0; i < length; i++) { v = o[keys[i]]; ${this.write(item, depth)} }`
+      ]
+    }
     return [
       "const length = o.length;",
       item.kind === "number" || item.kind === "string" ? this.packed(item) : "",

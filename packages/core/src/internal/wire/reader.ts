@@ -1,7 +1,7 @@
 import { ARRAY_BUFFER, constructors, viewOf } from "./binary.ts"
 import { extensions } from "./extensions.ts"
 import * as F from "./format.ts"
-import { type LayoutReader, layoutReaderFor } from "./layoutReader.ts"
+import { layoutReaderFor, type ReadsLayout } from "./knownLayouts.ts"
 import { knownShapes, ShapeReader } from "./shapeReader.ts"
 import { corrupt, Source } from "./source.ts"
 import { isStackOverflow, tooDeepForStack } from "./unsendable.ts"
@@ -18,7 +18,7 @@ export class Reader extends Source {
   /** Those that the value being read has spelled out. */
   private shapes: Array<ShapeReader> = []
   private shapeCount: number = 0
-  private lastLayout: LayoutReader | undefined = undefined
+  private lastLayout: ReadsLayout | undefined = undefined
   private readonly runtime: F.WireRuntime
   private readonly nothing: F.Memory
 
@@ -132,7 +132,7 @@ export class Reader extends Source {
       case F.VIEW:
         return this.viewOnBuffer()
       case F.DICTIONARY:
-        return this.valuesOf(this.packed(F.TEXTS) as Array<string>, this.remember({}), this.deeper(depth))
+        return this.valuesOf(this.keys(), this.remember({}), this.deeper(depth))
       case F.BARE_OBJECT:
         return this.fields(Object.create(null), this.deeper(depth))
       case F.SPARSE_ARRAY: {
@@ -209,8 +209,8 @@ export class Reader extends Source {
 
   private fields(object: Record<string, unknown>, depth: number): object {
     this.remember(object)
-    for (let tag = this.bytes[this.skip(1)]; tag !== F.END; tag = this.bytes[this.skip(1)]) {
-      const key = tag === F.SHORT_TEXT ? this.key(this.bytes[this.skip(1)]) : this.longText(tag)
+    while (!this.takes(F.END)) {
+      const key = this.key()
       const value = this.value(depth)
       if (key !== "__proto__") object[key] = value
       else defineField(object, key, value)

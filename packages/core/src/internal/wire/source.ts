@@ -3,7 +3,12 @@ import * as F from "./format.ts"
 
 const KEY_CACHE = 1024
 /** Keys recur, and a string that has been a key before is far cheaper to use as one again. */
-const keys: Array<string> = new Array<string>(KEY_CACHE).fill("")
+const knownKeys: Array<string> = new Array<string>(KEY_CACHE).fill("")
+
+/** Short text is made from these in one call, which costs less than concatenating it or calling the runtime. */
+const codesOfLength: ReadonlyArray<Array<number>> = Array.from({ length: F.MAX_SHORT_TEXT + 1 }, (_, length) =>
+  new Array<number>(length).fill(0)
+)
 
 export const corrupt = (what: string): Error => new RangeError(`Corrupt packet: ${what}`)
 
@@ -49,6 +54,14 @@ export class Source {
   packed(tag: typeof F.NUMBERS | typeof F.TEXTS): Array<unknown> {
     if (this.byte() !== tag) throw corrupt("a list was expected")
     return tag === F.NUMBERS ? this.numbers() : this.texts()
+  }
+
+  /** The keys of a dictionary, as a list of strings. */
+  keys(): Array<string> {
+    if (!this.takes(F.ARRAY)) return this.packed(F.TEXTS) as Array<string>
+    const list = new Array<string>(this.count())
+    for (let i = 0; i < list.length; i++) list[i] = this.key()
+    return list
   }
 
   /** Returns where the next `count` bytes are. */
@@ -104,27 +117,32 @@ export class Source {
     return this.bytes.toString(tag === F.UTF8 ? "utf8" : "utf16le", this.skip(this.int()), this.at)
   }
 
-  protected key(length: number): string {
+  /** Text that is to be a key. */
+  protected key(): string {
+    const tag = this.bytes[this.skip(1)]
+    return tag === F.SHORT_TEXT ? this.shortKey(this.bytes[this.skip(1)]) : this.longText(tag)
+  }
+
+  private shortKey(length: number): string {
     const bytes = this.bytes
     const at = this.skip(length)
     let hash = length
     for (let i = 0; i < length; i++) hash = (Math.imul(hash, 31) + bytes[at + i]) | 0
-    const known = keys[hash & (KEY_CACHE - 1)]
+    const known = knownKeys[hash & (KEY_CACHE - 1)]
     let same = known.length === length
     for (let i = 0; same && i < length; i++) same = known.charCodeAt(i) === bytes[at + i]
     if (same) return known
-    return (keys[hash & (KEY_CACHE - 1)] = bytes.toString("latin1", at, at + length))
+    return (knownKeys[hash & (KEY_CACHE - 1)] = bytes.toString("latin1", at, at + length))
   }
 
   protected shortText(length: number): string {
     const b = this.bytes
     const at = this.skip(length)
-    if (length > 12) return b.toString("latin1", at, at + length)
-    // Up to 12 characters V8 concatenates by copying, which is cheaper than a native call.
-    let text = ""
-    let i = at
-    for (; i + 4 <= this.at; i += 4) text += String.fromCharCode(b[i], b[i + 1], b[i + 2], b[i + 3])
-    for (; i < this.at; i++) text += String.fromCharCode(b[i])
-    return text
+    if (length === 1) return String.fromCharCode(b[at])
+    if (length === 2) return String.fromCharCode(b[at], b[at + 1])
+    if (length > F.MAX_SHORT_TEXT) throw corrupt("text is malformed")
+    const codes = codesOfLength[length]
+    for (let i = 0; i < length; i++) codes[i] = b[at + i]
+    return String.fromCharCode.apply(null, codes)
   }
 }

@@ -15,7 +15,7 @@ export const CLONED = 1
 /** The same, but such an instance is refused too. */
 export const UNCHANGED = 2
 
-const HUGE_ARRAY = 512
+const HUGE_ARRAY = 128
 const ERROR_KEYS = ["stack", "message", "name", "cause", "errors"]
 const { hasOwnProperty, propertyIsEnumerable } = Object.prototype
 
@@ -173,7 +173,10 @@ export class Writer extends Sink {
         }
       }
       for (; i < keys.length; i++) {
-        if (hasOwnProperty.call(object, keys[i])) this.value(object[keys[i]], depth)
+        const field = object[keys[i]]
+        // A key that a getter has deleted gives undefined or an inherited member, so these two need no second lookup.
+        const isThere = typeof field === "number" || typeof field === "string" || hasOwnProperty.call(object, keys[i])
+        if (isThere) this.value(field, depth)
         else this.byte(F.END)
       }
     } catch (thrown) {
@@ -226,7 +229,7 @@ export class Writer extends Sink {
   private isDense(array: ReadonlyArray<unknown>): boolean {
     const length = array.length
     if (array.includes(undefined)) for (let i = 0; i < length; i++) if (!(i in array)) return false
-    return length < HUGE_ARRAY ? Object.values(array).length === length : !this.runtime.hasNamedValues(array)
+    return length < HUGE_ARRAY ? Object.keys(array).length === length : !this.runtime.hasNamedValues(array)
   }
 
   private items(items: ReadonlyArray<unknown>, depth: number, label: Label): void {

@@ -39,7 +39,10 @@ const isZero: Test = (value) => value === 0
 const constant = (value: unknown): Member =>
   value === 0 ? { kind: "number", tests: [isZero] } : { kind: "constant", value }
 
+const anything: Layout = { kind: "parsed", parse: (value) => value }
+
 const parsed = (ast: AST): Layout => {
+  if ((ast._tag === "Unknown" || ast._tag === "Any") && ast.checks === undefined) return anything
   let parse: ((value: unknown) => unknown) | undefined
   const compile = (): ((value: unknown) => unknown) => {
     compileParsers(ast)
@@ -75,7 +78,7 @@ class Deriver {
       case "Enum":
         return ast.enums.map(([, value]) => constant(value))
       case "Objects":
-        return this.struct(ast, depth + 1)
+        return ast.indexSignatures.length > 0 ? this.dictionary(ast, depth + 1) : this.struct(ast, depth + 1)
       case "Union": {
         if (ast.options?.mode === "oneOf") return undefined
         const members = ast.types.map((type) => this.members(type, depth))
@@ -86,9 +89,9 @@ class Deriver {
     }
   }
 
-  private struct({ indexSignatures, propertySignatures }: SchemaAST.Objects, depth: number): Array<Member> | undefined {
+  private struct({ propertySignatures }: SchemaAST.Objects, depth: number): Array<Member> | undefined {
     // A struct with no fields accepts anything but null and undefined, and keeps all of it.
-    if (indexSignatures.length > 0 || propertySignatures.length === 0) return undefined
+    if (propertySignatures.length === 0) return undefined
     if (propertySignatures.some(({ name }) => typeof name === "symbol" || name === "__proto__")) return undefined
     const fields = propertySignatures.map(({ name, type }) => ({
       key: String(name),
@@ -96,6 +99,13 @@ class Deriver {
       layout: this.layout(type, depth)
     }))
     return [{ kind: "struct", fields }]
+  }
+
+  private dictionary(ast: SchemaAST.Objects, depth: number): Array<Member> | undefined {
+    const [{ parameter, type }, ...others] = ast.indexSignatures
+    if (others.length > 0 || ast.propertySignatures.length > 0) return undefined
+    if (parameter._tag !== "String" || parameter.checks !== undefined) return undefined
+    return [{ kind: "dictionary", item: this.layout(type, depth) }]
   }
 
   private array(ast: SchemaAST.Arrays, depth: number): Array<Member> | undefined {

@@ -4,8 +4,9 @@ import * as Schema from "effect/Schema"
 import type * as SchemaAST from "effect/SchemaAST"
 import { collectTransferables, compileParsers } from "../../effect/schema.ts"
 import { addExtensions } from "../../wire/extensions.ts"
+import type { ReadsLayout } from "../../wire/knownLayouts.ts"
 import { isSelfDescribing, type Layout } from "../../wire/layout.ts"
-import { type LayoutReader, registerLayout } from "../../wire/layoutReader.ts"
+import { registerLayout } from "../../wire/layoutReader.ts"
 import { compileWrite } from "../../wire/layoutWriter.ts"
 import { DESCRIBED, type Write, type Writer } from "../../wire/writer.ts"
 import { Codec } from "../codec.ts"
@@ -30,7 +31,7 @@ export class SchemaCodec extends Codec {
   private readonly transform: ((value: unknown) => Effect.Effect<unknown, unknown>) | undefined = undefined
   private readonly rebuild: ((encoded: unknown) => unknown) | undefined = undefined
   /** Held because a layout can be read only while some codec holds it. */
-  private readonly reader: LayoutReader | undefined = undefined
+  private readonly reader: ReadsLayout | undefined = undefined
   /** Until the first write compiles it. Each side writes only half of a task's schemas. */
   private uncompiled: Layout | undefined = undefined
   private compiled: Write | undefined = undefined
