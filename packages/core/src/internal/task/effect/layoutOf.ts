@@ -116,7 +116,9 @@ class Deriver {
     }
     if (rest.length !== 1 || !filtersOf(checks).every((filter) => lengthChecks.has(nameOfCheck(filter))))
       return undefined
-    return [{ kind: "list", item: this.layout(rest[0], depth), tests: testsOf(ast) }]
+    const item = this.layout(rest[0], depth)
+    // Entering Effect's parser once for the list costs less than entering it for each item.
+    return item.kind === "parsed" && item !== anything ? undefined : [{ kind: "list", item, tests: testsOf(ast) }]
   }
 }
 
