@@ -1,5 +1,5 @@
 import { ARRAY_BUFFER, constructors, viewOf } from "./binary.ts"
-import { extensions } from "./extensions.ts"
+import { extensionNamed } from "./extensions.ts"
 import * as F from "./format.ts"
 import { layoutReaderFor, type ReadsLayout } from "./knownLayouts.ts"
 import { knownShapes, ShapeReader } from "./shapeReader.ts"
@@ -146,8 +146,7 @@ export class Reader extends Source {
       }
       case F.EXTENSION: {
         const number = this.reserveNumber()
-        const extension = extensions.get(this.text())
-        if (extension === undefined) throw corrupt("it names a type that is not known here")
+        const extension = extensionNamed(this.text())
         return (this.seen[number] = extension.fromParts(this.items([], this.list(depth))))
       }
       case F.AGAIN:

@@ -7,6 +7,7 @@ import * as JobSlot from "../shm/jobSlot.ts"
 import * as Slot from "../shm/workerSlot.ts"
 import { type Invocation, invoke, type Start, type WorkerEnv } from "../task/invocation.ts"
 import type { Job } from "../task/job.ts"
+import { type Manifest, manifestOf } from "../task/manifest.ts"
 import type { OnOutcome, Outcome } from "../task/outcome.ts"
 import type { Route } from "../task/route.ts"
 import { unpack } from "../wire/copy.ts"
@@ -28,6 +29,7 @@ export class WorkerContext implements WorkerEnv, StealHost {
   readonly lane: Lane
   readonly now: () => number
   readonly routes: ReadonlyArray<Route>
+  readonly manifest: Manifest | undefined
   readonly initialData: unknown
   readonly forceHandoffs: boolean
   readonly reporter: Reporter
@@ -38,10 +40,9 @@ export class WorkerContext implements WorkerEnv, StealHost {
   readonly invocations: Array<Invocation> = []
   /** The job that the thread is taken up with. */
   job: Job | undefined = undefined
-  /** The host has decided to kill this thread, so it must not begin anything. */
-  condemned: boolean = false
   /** Called when a job that had suspended is over. */
   onFree: () => void = () => {}
+  private leftCondemned: boolean = false
   private readonly thief: Thief = new Thief(this)
   private readonly warned: Set<Route> = new Set()
 
@@ -53,6 +54,7 @@ export class WorkerContext implements WorkerEnv, StealHost {
     this.lane = init.lane
     this.now = guest.now
     this.routes = routes
+    this.manifest = init.signature === undefined ? manifestOf(routes) : undefined
     this.initialData = unpack(guest, init.data)
     this.forceHandoffs = init.forceHandoffs
     this.reporter = new Reporter(guest, init, block.words)
@@ -62,6 +64,12 @@ export class WorkerContext implements WorkerEnv, StealHost {
     const { initialData, killMask, reporter, scheduler } = this
     const send: SendTelemetry = (jobId, record) => reporter.report(jobId, { type: "Telemetry", record })
     this.effects = plugin({ initialData, killMask, scheduler, send, level: init.level, defer: guest.defer })
+  }
+
+  /** The host has decided to kill this thread, so it must not begin anything. */
+  get condemned(): boolean {
+    // It may have been condemned for a fork that was taken back, whose job it never entered or left.
+    return this.leftCondemned || Slot.isCondemned(this.words, this.workerSlot)
   }
 
   routeOf(jobId: JobId): Route {
@@ -88,7 +96,7 @@ export class WorkerContext implements WorkerEnv, StealHost {
     this.job = undefined
     this.effects.onJobEnd()
     this.killMask.reset()
-    if (!Slot.leaveJob(this.words, this.workerSlot)) this.condemned = true
+    if (!Slot.leaveJob(this.words, this.workerSlot)) this.leftCondemned = true
   }
 
   /** Runs a task's function. Gives its outcome if it ends at once; otherwise `done` gets that later. */

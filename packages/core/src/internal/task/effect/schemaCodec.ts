@@ -3,7 +3,6 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type * as SchemaAST from "effect/SchemaAST"
 import { collectTransferables, compileParsers } from "../../effect/schema.ts"
-import { addExtensions } from "../../wire/extensions.ts"
 import type { ReadsLayout } from "../../wire/knownLayouts.ts"
 import { isSelfDescribing, type Layout } from "../../wire/layout.ts"
 import { registerLayout } from "../../wire/layoutReader.ts"
@@ -11,11 +10,8 @@ import { compileWrite } from "../../wire/layoutWriter.ts"
 import { DESCRIBED, type Write, type Writer } from "../../wire/writer.ts"
 import { Codec } from "../codec.ts"
 import { needsTransforming, nodesOf, toCloneable } from "./cloneable.ts"
-import { effectData } from "./effectData.ts"
 import { layoutOf } from "./layoutOf.ts"
 import { isAmbiguous, widen } from "./unions.ts"
-
-addExtensions(effectData)
 
 const OPEN_ENDED: ReadonlySet<string> = new Set(["Any", "Unknown", "ObjectKeyword", "Declaration"])
 
