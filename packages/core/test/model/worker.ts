@@ -43,9 +43,9 @@ const loosen = (idler: any, { dozes, spins }: Habits): void => {
   idler.looksPerReading = 1
 }
 
-/** `makeTasks` is given the worker's own state, to include in any that it declares with `forget`. */
+/** `makeTasks` is given the worker's own state, to include in any that it declares with `forget`, and its context. */
 export const worker =
-  (workerSlot: number, habits: Habits, makeTasks: (outer: () => unknown) => Tasks, isTiny = false) =>
+  (workerSlot: number, habits: Habits, makeTasks: (outer: () => unknown, context: any) => Tasks, isTiny = false) =>
   (): void => {
     let time = 1
     let received = false
@@ -64,7 +64,6 @@ export const worker =
       listening.expected,
       tasks.state()
     ]
-    const tasks = makeTasks(state)
     const context = {
       words,
       workerSlot,
@@ -72,12 +71,14 @@ export const worker =
       now: guest.now,
       stealSlots: { dropStale: () => {} },
       reporter: { send: () => count(ready[workerSlot]) },
+      leave: () => {},
       routeOf: () => ({ isTiny }),
       serve: (forkId: number) => {
         if (!loop.announced) throw new Error("a worker took a fork before it was ready")
         tasks.serve(forkId)
       }
     }
+    const tasks = makeTasks(state, context)
     const runner = {
       time: 0,
       begin: (jobId: number) => {

@@ -5,7 +5,6 @@ import { BATCH, BURST, flagsOf, installJobSlot } from "../shm/jobSlot.ts"
 import { hasSharedJob } from "../shm/lanes.ts"
 import { HANDED, startDeciding, stopDeciding } from "../shm/offers.ts"
 import { listen, wakeOne } from "../shm/parking.ts"
-import { leaveJob } from "../shm/workerSlot.ts"
 import { packFailure } from "../task/failure.ts"
 import { runBroadcast } from "./broadcast.ts"
 import type { WorkerContext } from "./context.ts"
@@ -107,7 +106,7 @@ export class Loop {
   private announce(): void {
     this.announced = true
     startDeciding(this.context.words, this.context.workerSlot)
-    this.context.reporter.send(0, { type: "Ready" })
+    this.context.reporter.send(0, { type: "Ready", manifest: this.context.manifest })
   }
 
   private run(jobId: JobId): void {
@@ -176,8 +175,8 @@ export class Loop {
     } else if (order.type === "Handed") {
       this.awaitsJob = false
       // The host entered the job for this thread, and may have condemned it since.
-      if (leaveJob(this.context.words, this.context.workerSlot)) this.runner.begin(order.jobId, order.packet)
-      else this.context.condemned = true
+      this.context.leave()
+      if (!this.context.condemned) this.runner.begin(order.jobId, order.packet)
     } else if (order.type === "Broadcast") {
       this.broadcast(order)
     } else {
