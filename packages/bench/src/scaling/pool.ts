@@ -31,6 +31,7 @@ const runtime = { ...standardRuntime(false), now: () => SUBMIT_AT_MILLIS, defer:
 
 const initOf = (poolId: string, block: ControlBlock, workerSlot: number): Init => ({
   pool: "Simulated",
+  hostHasTasks: true,
   poolId,
   signature: "",
   workerSlot,

@@ -89,7 +89,7 @@ export const shapes = (call: number): Record<string, Shape> => ({
 
 /** As `ForkJoin.task` and `Parallel.task` would make it. Those would load Effect into every thread. */
 export const definitionOf = (shape: Shape, simulator: Simulator): Definition => {
-  const common = { [TypeId]: TypeId, kind: shape.kind, options: {} }
+  const common = { [TypeId]: TypeId, kind: shape.kind, options: {}, isPlain: true, needs: [], killAfter: undefined }
   if (shape.kind === "forkJoin") return { ...common, ...forkJoinBody(shape.compute(simulator)) }
   const f = (index: number): number => (simulator.work(shape.workAt(index)), index)
   const plan = (length: number): Plan => ({

@@ -1,9 +1,9 @@
 /** Finding the task module, and telling whether a worker of it would start the application again. */
-import { realpathSync } from "node:fs"
 import { createRequire } from "node:module"
 import { resolve } from "node:path"
 import { fileURLToPath, pathToFileURL } from "node:url"
 import { isInsideWorker } from "./bootstrap.ts"
+import { fs } from "./files.ts"
 
 const LINEAGE = "HEDDLE_TASK_MODULES"
 
@@ -16,7 +16,7 @@ export const toUrl = (location: string | URL): string =>
 export const isEntry = (url: string): boolean => {
   try {
     const entry = createRequire(url).resolve(resolve(process.argv[1]))
-    return realpathSync(entry) === realpathSync(fileURLToPath(url))
+    return fs.realpathSync(entry) === fs.realpathSync(fileURLToPath(url))
   } catch {
     return false
   }

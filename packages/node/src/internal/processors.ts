@@ -2,13 +2,13 @@
  * How many processors this process can keep busy. libuv 1.51 rounds a CPU quota down, and takes the 0 that it gets for
  * a fraction of one processor to mean that there is no quota.
  */
-import { readFileSync } from "node:fs"
 import { availableParallelism } from "node:os"
 import { join } from "node:path"
+import { fs } from "./files.ts"
 
 const read = (...path: ReadonlyArray<string>): string => {
   try {
-    return readFileSync(join(...path), "utf8")
+    return fs.readFileSync(join(...path), "utf8")
   } catch {
     return ""
   }

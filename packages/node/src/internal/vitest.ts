@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs"
+import { fs } from "./files.ts"
 
 /**
  * Vitest compiles only what its own threads import, and Node refuses much that it accepts: imports with no extension or
@@ -26,6 +26,6 @@ export default loaded.default`
 
 /** What a worker imports to get the task module at `url`. */
 export const importableAs = (url: string): string =>
-  process.env.VITEST !== undefined && url.startsWith("file:") && existsSync(new URL(url))
+  process.env.VITEST !== undefined && url.startsWith("file:") && fs.existsSync(new URL(url))
     ? `data:text/javascript,${encodeURIComponent(withViteAsFallback(url))}`
     : url
