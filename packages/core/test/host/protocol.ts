@@ -5,6 +5,7 @@ import * as JobSlot from "../../src/internal/shm/jobSlot.ts"
 import { Claimer, hasJobFor, hasSharedJob } from "../../src/internal/shm/lanes.ts"
 import { stealSlotAt } from "../../src/internal/shm/layout.ts"
 import { Outbox } from "../../src/internal/shm/mailbox.ts"
+import { HANDED, startWanting, stopWanting } from "../../src/internal/shm/offers.ts"
 import { cancelPark, prepareToPark, wakeCountOf, wakeOne } from "../../src/internal/shm/parking.ts"
 import { applyRemoteWrite } from "../../src/internal/shm/remote.ts"
 import { enterJob, leaveJob, setKillMask } from "../../src/internal/shm/workerSlot.ts"
@@ -38,7 +39,7 @@ export class Protocol {
 
   onCommand(command: Command): void {
     if (command.type === "Payload") this.packet = command.packet
-    else this.orders.push(command)
+    else if (command.type !== "Tidy") this.orders.push(command)
   }
 
   /** What a process's helper thread does. */
@@ -51,8 +52,9 @@ export class Protocol {
     const { init, orders, words } = this
     for (;;) {
       const order = orders.shift()
-      if (order?.type === "Job") {
-        JobSlot.installJobSlot(words, order.jobId, order.slot)
+      if (order?.type === "Job" || order?.type === "Handed") {
+        if (order.type === "Job") JobSlot.installJobSlot(words, order.jobId, order.slot)
+        else if (!leaveJob(words, init.workerSlot)) yield () => false
         this.packet = order.packet
         return order.jobId
       }
@@ -62,8 +64,12 @@ export class Protocol {
       yield
       const wakeCount = wakeCountOf(words, init.workerSlot)
       if (!prepareToPark(words, init.workerSlot, () => hasJobFor(words, init.lane))) continue
+      startWanting(words, init.workerSlot, 0)
       yield () => orders.length > 0 || wakeCountOf(words, init.workerSlot) !== wakeCount
       cancelPark(words, init.workerSlot)
+      if (stopWanting(words, init.workerSlot) !== HANDED) continue
+      this.wakeAnother()
+      yield () => orders.length > 0
     }
   }
 
@@ -87,7 +93,7 @@ export class Protocol {
   *payloads(jobId: number, onFetch: () => void): Steps<Array<any>> {
     const reader = new Reader(this.guest)
     const offset = JobSlot.payloadOffsetOf(this.words, jobId)
-    if (this.packet === undefined && offset === 0) {
+    if (this.packet === undefined && offset <= 0) {
       onFetch()
       this.send(jobId, { type: "PayloadWanted" })
       yield () => this.packet !== undefined

@@ -236,7 +236,7 @@ export class Trial implements HostObserver {
     const payloads = range(1 + below(40)).map(() => this.payload(oneIn(30) ? {} : { kind: "heeds", millis: 0 }))
     this.seen.hasBatches = true
     // Only a task that has been quick is batched.
-    for (const route of this.core.routes) for (const _ of range(100)) route.runTime.record(0.01)
+    for (const route of this.core.tasks.routes) for (const _ of range(100)) route.runTime.record(0.01)
     const all = this.owner.pool.forEach[pick("hasty", "patient")](payloads, this.options())
     this.start(Effect.onExit(all, (exit) => Effect.sync(() => this.onSettled(payloads, exit))))
   }
@@ -301,7 +301,9 @@ export class Trial implements HostObserver {
     check(stats.completed >= seen.completed && stats.rejected >= seen.rejected, "an ending was not counted")
     check(stats.completed <= this.fates.filter(({ worker }) => worker).length, "more completed than ran")
     check(core.queue.published().length + core.queue.backlogs.size === 0, "a job's slot was not freed")
-    check((core.dispatch.arena?.allocated ?? 0) === 0, "a payload's block was not freed")
+    const { annex, blocks } = core.dispatch.arena ?? {}
+    check(!blocks?.allocated && !annex?.blocks.allocated, "a payload's block was not freed")
+    check(core.queue.budget.bytes + core.queue.budget.waiting.size === 0, "a payload is still in the budget")
     check(core.supervisor.takenSlots.size === host.workers.size, "a worker's slot was not freed")
     check(
       core.supervisor.positions.every(({ keyed }) => keyed === 0),
