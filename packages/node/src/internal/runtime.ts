@@ -4,6 +4,7 @@ import type { Runtime } from "@heddle/core/Platform"
 export function makeRuntime(): Runtime {
   const { performance } = process.getBuiltinModule("node:perf_hooks")
   const { inspect, isDeepStrictEqual } = process.getBuiltinModule("node:util")
+  const { isMarkedAsUntransferable } = process.getBuiltinModule("node:worker_threads")
   // The fake timers of Vitest, Jest and Sinon keep the real function on their clock.
   const hrtime = (process.hrtime as { clock?: Record<string, NodeJS.HRTime> }).clock?.["_hrtime"] ?? process.hrtime
   const origin = Number(hrtime.bigint()) / 1e6 - performance.now()
@@ -20,6 +21,13 @@ export function makeRuntime(): Runtime {
     },
     cloneBytes(bytes) {
       return Buffer.allocUnsafeSlow(bytes.length).fill(bytes).buffer
+    },
+    // `transfer` is many times faster, but pays no heed to Node's mark on its own pool and on an addon's memory.
+    detach(originals) {
+      const [first] = originals
+      if (originals.length === 1 && first instanceof ArrayBuffer && !isMarkedAsUntransferable(first))
+        return [first.transfer()]
+      return structuredClone(originals, { transfer: originals })
     },
     // Nothing else in Node lists an array's names without its indexes. With the items left out, only they have a colon.
     hasNamedValues(array) {

@@ -15,6 +15,8 @@ export interface Runtime {
   readonly copyBytes: (from: Uint8Array, to: TextBytes, offset: number) => void
   /** A private buffer with just these bytes. For long runs too. */
   readonly cloneBytes: (bytes: Uint8Array) => ArrayBuffer
+  /** Takes them from their owner, all or none, and gives their successors in the same order. */
+  readonly detach: (originals: Array<Transferable>) => Array<Transferable>
   /** Whether an array may have properties beside its items, without listing those. */
   readonly hasNamedValues: (array: ReadonlyArray<unknown> | ArrayBufferView) => boolean
   /** Runs `task` after the event loop has had a turn. */

@@ -97,7 +97,7 @@ export class Writer extends Sink {
   /** Takes them from their owner. That comes last, so that a value that is refused keeps them. */
   private detach(originals: Array<Transferable>, firstAttachment: number): void {
     this.endLoans()
-    const twins = structuredClone(originals, { transfer: originals })
+    const twins = this.runtime.detach(originals)
     const twinOf = new Map<unknown, unknown>(originals.map((original, i) => [original, twins[i]]))
     const attached = this.attached!
     for (let i = firstAttachment; i < attached.length; i++) attached[i] = twinOf.get(attached[i]) ?? attached[i]
