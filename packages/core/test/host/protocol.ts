@@ -54,7 +54,6 @@ export class Protocol {
       const order = orders.shift()
       if (order?.type === "Job" || order?.type === "Handed") {
         if (order.type === "Job") JobSlot.installJobSlot(words, order.jobId, order.slot)
-        else if (!leaveJob(words, init.workerSlot)) yield () => false
         this.packet = order.packet
         return order.jobId
       }

@@ -71,7 +71,6 @@ export const worker =
       now: guest.now,
       stealSlots: { dropStale: () => {} },
       reporter: { send: () => count(ready[workerSlot]) },
-      leave: () => {},
       routeOf: () => ({ isTiny }),
       serve: (forkId: number) => {
         if (!loop.announced) throw new Error("a worker took a fork before it was ready")

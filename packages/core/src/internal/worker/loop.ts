@@ -174,9 +174,7 @@ export class Loop {
       this.runner.begin(order.jobId, order.packet)
     } else if (order.type === "Handed") {
       this.awaitsJob = false
-      // The host entered the job for this thread, and may have condemned it since.
-      this.context.leave()
-      if (!this.context.condemned) this.runner.begin(order.jobId, order.packet)
+      this.runner.begin(order.jobId, order.packet)
     } else if (order.type === "Broadcast") {
       this.broadcast(order)
     } else {
