@@ -4,25 +4,15 @@ import { spawn } from "node:child_process"
 import { once } from "node:events"
 import { createInterface } from "node:readline"
 import { fileURLToPath } from "node:url"
+import { median, type Sample } from "./sample.ts"
 
-/** One round of one case. `value` is what the case measures; `cpu` is microseconds of the whole process for each call. */
-export interface Sample {
-  readonly value: number
-  readonly cpu?: number
-}
+export * from "./sample.ts"
 
 export type Cases = Record<string, () => Promise<Sample>>
 
-const ROUNDS = Number(process.env.ROUNDS ?? 5)
+export const rounds = (byDefault = 5): number => Number(process.env.ROUNDS ?? byDefault)
 
-export const median = (values: ReadonlyArray<number>): number => percentile(values, 0.5)
-
-export const percentile = (values: ReadonlyArray<number>, share: number): number =>
-  values.toSorted((a, b) => a - b)[Math.max(0, Math.ceil(values.length * share) - 1)]
-
-export const check = (right: boolean, what: string): void => {
-  if (!right) throw new Error(`Wrong result: ${what}`)
-}
+export const isChosen = (name: string): boolean => new RegExp(process.env.CASE ?? "").test(name)
 
 /** The contestant's side: a case's name comes in on a line, and its sample goes out on one. */
 export const serve = async (cases: Cases): Promise<void> => {
@@ -31,25 +21,6 @@ export const serve = async (cases: Cases): Promise<void> => {
   for await (const name of createInterface({ input: process.stdin }))
     console.log(`= ${JSON.stringify((await cases[name]?.()) ?? null)}`)
   process.exit()
-}
-
-/** Milliseconds that `run` takes. Its result is checked afterwards. */
-export const timed = async <A>(run: () => A | Promise<A>, isRight: (result: A) => boolean): Promise<Sample> => {
-  const began = performance.now()
-  const result = await run()
-  const value = performance.now() - began
-  check(isRight(result), String(result).slice(0, 100))
-  return { value }
-}
-
-/** Calls a second. `run` gives how many it made. */
-export const rated = async (run: () => Promise<number>): Promise<Sample> => {
-  const cpuBefore = process.cpuUsage()
-  const began = performance.now()
-  const calls = await run()
-  const seconds = (performance.now() - began) / 1000
-  const { system, user } = process.cpuUsage(cpuBefore)
-  return { value: calls / seconds, cpu: (user + system) / calls }
 }
 
 export const node = (script: URL, ...args: Array<string>): Array<string> => [
@@ -82,9 +53,9 @@ export const contest = async (
   const results: Results = {}
   try {
     for (const { ask } of contestants) await ask("")
-    for (const which of cases.filter((name) => new RegExp(process.env.CASE ?? "").test(name))) {
+    for (const which of cases.filter(isChosen)) {
       const samples: Record<string, Array<Sample>> = {}
-      for (let round = -warmUps; round < ROUNDS; round++) {
+      for (let round = -warmUps; round < rounds(); round++) {
         for (const { ask, name } of contestants) {
           const sample = await ask(which)
           if (sample !== null && round >= 0) (samples[name] ??= []).push(sample)

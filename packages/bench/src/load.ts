@@ -1,6 +1,6 @@
 /** Keeps a number of calls in flight for a time, from async functions or from fibers, and checks every result. */
 import * as Effect from "effect/Effect"
-import { check, rated, type Sample } from "./harness.ts"
+import { check, rated, type Sample } from "./sample.ts"
 
 export interface Load {
   readonly inFlight: number
@@ -8,10 +8,21 @@ export interface Load {
   readonly isRight: (result: any, payload: any) => boolean
 }
 
+/** `next` gives the number of each call, and -1 once there are to be no more. */
+export interface Tickets {
+  readonly next: () => number
+  readonly issued: () => number
+}
+
 const ROUND_MILLIS = 250
 
-/** Gives the number of each call, and -1 once the time is up. It reads the clock less often as calls get faster. */
-const ticketsFor = (millis: number): { readonly next: () => number; readonly issued: () => number } => {
+export const ticketsUpTo = (calls: number): Tickets => {
+  let issued = 0
+  return { next: () => (issued < calls ? issued++ : -1), issued: () => issued }
+}
+
+/** It reads the clock less often as calls get faster. */
+const ticketsFor = (millis: number): Tickets => {
   const end = performance.now() + millis
   let issued = 0
   let nextLook = 0
@@ -45,10 +56,10 @@ export const drivePromises = (
 
 export const driveEffects = (
   { inFlight, isRight, payload }: Load,
-  call: (payload: any) => Effect.Effect<unknown, unknown>
+  call: (payload: any) => Effect.Effect<unknown, unknown>,
+  tickets: Tickets = ticketsFor(ROUND_MILLIS)
 ): Promise<Sample> =>
   rated(async () => {
-    const tickets = ticketsFor(ROUND_MILLIS)
     const caller = Effect.gen(function* () {
       for (let i = tickets.next(); i >= 0; i = tickets.next()) {
         const sent = payload(i)

@@ -1,4 +1,5 @@
-import { Task, TaskSet } from "@heddle/core"
+import * as Task from "@heddle/core/Task"
+import * as TaskSet from "@heddle/core/TaskSet"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"

@@ -1,8 +1,8 @@
 /** The cases of the call benchmarks. `task` names the worker's function, and `plain` Heddle's task without schemas. */
 import { isDeepStrictEqual } from "node:util"
 import { type Load, numbers } from "../load.ts"
+import { bytes, order, orders, rotating } from "./payloads.ts"
 import * as real from "./realWork.ts"
-import type { Order } from "./work.ts"
 
 export interface Case extends Load {
   readonly task: string
@@ -10,20 +10,6 @@ export interface Case extends Load {
   /** Heddle's task, where it differs from the peers' by its schemas or by being an Effect. */
   readonly ours?: string
 }
-
-const order = (id: number): Order => ({
-  id,
-  price: id + 0.5,
-  customer: `customer-${id & 1023}`,
-  items: [id & 7, 20, 300]
-})
-
-const orders = (inFlight: number): Load => ({
-  inFlight,
-  payload: order,
-  isRight: (result: Order, sent: Order) =>
-    result.price === sent.price / 2 && result.customer === sent.customer && result.items[0] === sent.items[0]
-})
 
 export const callCases: Record<string, Case> = {
   "a number, 256 in flight": { task: "increment", target: 8, ...numbers(256) },
@@ -33,23 +19,13 @@ export const callCases: Record<string, Case> = {
   "an Effect task, 256 in flight": { task: "increment", ours: "incrementEffect", target: 4, ...numbers(256) }
 }
 
-/** Eight different values, made on first use, so that making a large one is not what is timed. */
-const rotating = <A>(make: (variant: number) => A): ((i: number) => A) => {
-  const made: Array<A> = []
-  return (i) => (made[i & 7] ??= make(i & 7))
-}
-
 const kinds: Record<string, (size: number) => Omit<Case, "task" | "inFlight">> = {
   string: (size) => ({
     ours: "echoString",
     payload: rotating((variant) => Buffer.alloc(size, `text ${variant} `).toString()),
     isRight: (result: string, sent: string) => result === sent
   }),
-  bytes: (size) => ({
-    ours: "echoBytes",
-    payload: rotating((variant) => new Uint8Array(size).fill(variant)),
-    isRight: (result: Uint8Array, sent: Uint8Array) => result.length === size && result.at(-1) === sent.at(-1)
-  }),
+  bytes: (size) => ({ ours: "echoBytes", ...bytes(size) }),
   // An order is about 70 bytes of JSON.
   "nested objects": (size) => ({
     ours: "echoOrders",

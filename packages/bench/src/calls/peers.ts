@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url"
+import type * as Poolifier from "poolifier"
 
 export interface Peer {
   readonly call: (payload: any) => Promise<unknown>
@@ -14,6 +15,7 @@ const piscina =
     const pool = new (await import("piscina")).Piscina({
       ...two,
       concurrentTasksPerWorker,
+      recordTiming: false,
       env: env as Record<string, string>
     })
     return { call: (payload) => pool.run(payload), close: () => pool.destroy() }
@@ -31,6 +33,15 @@ const tinypool =
     return { call: (payload) => pool.run(payload), close: () => pool.destroy() }
   }
 
+const poolifier =
+  (
+    make: (library: typeof Poolifier, env: NodeJS.ProcessEnv) => Pick<Poolifier.FixedThreadPool, "execute" | "destroy">
+  ) =>
+  async (env: NodeJS.ProcessEnv): Promise<Peer> => {
+    const pool = make(await import("poolifier"), env)
+    return { call: (payload) => pool.execute(payload), close: () => pool.destroy() }
+  }
+
 /** piscina and tinypool are faster on small calls with 16 tasks a worker, and on some large ones with 1. */
 const peers: Record<string, (env: NodeJS.ProcessEnv) => Promise<Peer>> = {
   piscina: piscina(1),
@@ -38,13 +49,16 @@ const peers: Record<string, (env: NodeJS.ProcessEnv) => Promise<Peer>> = {
   tinypool: tinypool(1),
   "tinypool ×16": tinypool(16),
   "tinypool processes": tinypool(16, "child_process"),
-  poolifier: async (env) => {
-    const pool = new (await import("poolifier")).FixedThreadPool(2, file, {
-      workerOptions: { env },
-      enableEvents: false
-    })
-    return { call: (payload) => pool.execute(payload), close: () => pool.destroy() }
-  },
+  poolifier: poolifier(
+    ({ FixedThreadPool }, env) => new FixedThreadPool(2, file, { workerOptions: { env }, enableEvents: false })
+  ),
+  "poolifier, queued": poolifier(
+    ({ FixedThreadPool }, env) =>
+      new FixedThreadPool(2, file, { workerOptions: { env }, enableEvents: false, enableTasksQueue: true })
+  ),
+  "poolifier processes": poolifier(
+    ({ FixedClusterPool }, env) => new FixedClusterPool(2, file, { env, enableEvents: false })
+  ),
   workerpool: async (env) => {
     const pool = (await import("workerpool")).default.pool(file, {
       minWorkers: 2,

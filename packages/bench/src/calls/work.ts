@@ -13,3 +13,5 @@ export const discount = (order: Order): Order => ({ ...order, price: order.price
 export const echo = <A>(value: A): A => value
 
 export const overwrite = (bytes: Uint8Array): Uint8Array => bytes.fill(7, 0, 1)
+
+export const byteAt = ({ at, bytes }: { readonly at: number; readonly bytes: Uint8Array }): number => bytes[at]

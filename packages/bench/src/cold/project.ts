@@ -1,0 +1,55 @@
+/** Lays out a user's project: the packed packages, their neighbours, and the benchmark's sources as JavaScript. */
+import { execFileSync } from "node:child_process"
+import { mkdirSync, readdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from "node:fs"
+import { stripTypeScriptTypes } from "node:module"
+import { dirname, join } from "node:path"
+
+const sources = dirname(import.meta.dirname)
+const bench = dirname(sources)
+const neighbours = ["effect", "@effect/platform-node", "piscina", "tinypool", "poolifier", "sucrase"]
+
+const withFolder = (path: string): string => {
+  mkdirSync(dirname(path), { recursive: true })
+  return path
+}
+
+const typeScriptIn = (folder: string): Array<string> =>
+  readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((file) => file.endsWith(".ts"))
+    .sort()
+
+/** Any string that ends in the extension is taken to name a module. */
+const copyAsJavaScript = (from: string, to: string): void =>
+  writeFileSync(
+    withFolder(to.replace(/\.ts$/, ".js")),
+    stripTypeScriptTypes(readFileSync(from, "utf8")).replaceAll('.ts"', '.js"')
+  )
+
+const unpack = (name: string, modules: string): void => {
+  const tarball = join(modules, `${name}.tgz`)
+  const folder = join(modules, "@heddle", name)
+  mkdirSync(folder, { recursive: true })
+  execFileSync("pnpm", ["pack", "--out", tarball], { cwd: join(bench, "..", name), encoding: "utf8", stdio: "pipe" })
+  execFileSync("tar", ["-xzf", tarball, "-C", folder, "--strip-components=1"])
+}
+
+/** The RPC worker imports this one module of the examples, which are not packed. */
+const addKernel = (modules: string): void => {
+  const folder = join(modules, "@heddle/examples")
+  copyAsJavaScript(join(bench, "../examples/src/tasks/kernel.ts"), join(folder, "tasks/kernel.ts"))
+  writeFileSync(join(folder, "package.json"), JSON.stringify({ type: "module", exports: { "./*": "./*.js" } }))
+}
+
+export const layOut = (project: string): void => {
+  const modules = join(project, "node_modules")
+  writeFileSync(join(project, "package.json"), JSON.stringify({ private: true, type: "module" }))
+  for (const name of ["core", "node"]) unpack(name, modules)
+  // Links, as pnpm makes them, keep the versions of the lockfile.
+  for (const name of neighbours)
+    symlinkSync(realpathSync(join(bench, "node_modules", name)), withFolder(join(modules, name)), "junction")
+  addKernel(modules)
+  for (const file of typeScriptIn(sources)) copyAsJavaScript(join(sources, file), join(project, file))
+  const effect = join(modules, "effect/src")
+  const toTranspile = typeScriptIn(effect).map((file) => join(effect, file))
+  writeFileSync(join(project, "sources.txt"), toTranspile.join("\n"))
+}
