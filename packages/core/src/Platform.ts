@@ -12,4 +12,6 @@ export { isFake, nextTurn, steadily, unfakeableTimer } from "./internal/lifecycl
 export { HostClock } from "./internal/lifecycle/hostClock.ts"
 export { checked } from "./internal/lifecycle/options.ts"
 export { CurrentRegistry } from "./internal/lifecycle/registry.ts"
+export type { Command, SentJob } from "./internal/protocol/commands.ts"
+export type { OverflowMessage } from "./internal/shm/mailbox.ts"
 export { applyRemoteWrite } from "./internal/shm/remote.ts"

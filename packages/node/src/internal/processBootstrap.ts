@@ -1,7 +1,10 @@
 /** What a worker process runs. It is sent as source text, under the rules of `bootstrap.ts`. */
 import { applyRemoteWrite } from "@heddle/core/Platform"
 import { type Boot, type Channel, type Start, startSource } from "./bootstrap.ts"
-import * as Wire from "./serialize.ts"
+import { frame, readFrame, unframe } from "./frames.ts"
+import { deserialize, serialize } from "./serialize.ts"
+
+const Wire = { deserialize, frame, readFrame, serialize, unframe }
 
 /** Removes what would let a task tell that it is not on a thread. */
 function resembleThread(execArgv: Array<string>): void {
@@ -17,7 +20,7 @@ function resembleThread(execArgv: Array<string>): void {
 }
 
 function startProcess(run: Start, wire: typeof Wire, helperSource: string): void {
-  const { writeFileSync } = process.getBuiltinModule("node:fs")
+  const { writeSync } = process.getBuiltinModule("node:fs")
   const { Socket } = process.getBuiltinModule("node:net")
   const { Worker } = process.getBuiltinModule("node:worker_threads")
   const helper = new Worker(helperSource, { eval: true, execArgv: [] })
@@ -28,8 +31,10 @@ function startProcess(run: Start, wire: typeof Wire, helperSource: string): void
   const channel: Channel = {
     isolated: true,
     // A blocking write, because what `process.send` has queued is lost in a crash and waits behind a busy task.
+    // The host also tells from the last result which job a dead process was in, so none may be held back.
     post(message) {
-      writeFileSync(5, wire.frame(wire.serialize(message)))
+      for (const part of wire.frame(message, wire.serialize))
+        for (let written = 0; written < part.length;) written += writeSync(5, part, written)
     },
     onMessage(listener) {
       deliver = listener
@@ -48,11 +53,12 @@ function startProcess(run: Start, wire: typeof Wire, helperSource: string): void
   new Socket({ fd: 3 }).on(
     "data",
     wire.unframe((bytes) => {
-      if (unreadable === undefined) return void (unreadable = run(channel, () => wire.deserialize(bytes) as Boot))
+      if (unreadable === undefined)
+        return void (unreadable = run(channel, () => wire.readFrame(bytes, wire.deserialize) as Boot))
       if (broken) return
       let message: unknown
       try {
-        message = wire.deserialize(bytes)
+        message = wire.readFrame(bytes, wire.deserialize)
       } catch (cause) {
         broken = true
         return unreadable(cause)
@@ -81,13 +87,16 @@ function runHelper(apply: typeof applyRemoteWrite): void {
       // one.
       const words = (controlBlock ??= new Int32Array(receiveMessageOnPort(parentPort!)!.message))
       const answer = apply(Atomics, words, JSON.parse(line))
-      if (answer !== undefined) host.write(Uint8Array.of(answer))
+      if (answer === undefined) return
+      // A frame of two words: its size, and the answer.
+      const framed = Buffer.alloc(8)
+      framed.writeInt32LE(answer, framed.writeUInt32LE(8))
+      host.write(framed)
     })
 }
 
 export const processSource = (execArgv: ReadonlyArray<string>): string => {
-  const { deserialize, frame, serialize, unframe } = Wire
-  const wire = `{ deserialize: ${deserialize}, frame: ${frame}, serialize: ${serialize}, unframe: ${unframe} }`
+  const wire = `{ ${Object.entries(Wire).map(([name, source]) => `${name}: ${source}`)} }`
   return `(${resembleThread})(${JSON.stringify(execArgv)});
 (${startProcess})(${startSource()}, ${wire}, ${JSON.stringify(`(${runHelper})(${applyRemoteWrite})`)})`
 }

@@ -2,9 +2,10 @@ import type { Host, Loss } from "@heddle/core/Platform"
 import { spawn } from "node:child_process"
 import type { Socket } from "node:net"
 import { type Boot, isFatal } from "./bootstrap.ts"
+import { frame, readFrame, unframe } from "./frames.ts"
 import { heapOptions } from "./heapLimit.ts"
 import { processSource } from "./processBootstrap.ts"
-import { deserialize, frame, serialize, unframe } from "./serialize.ts"
+import { deserialize, serialize } from "./serialize.ts"
 import { environmentWith, exited, outOfMemory, type SpawnSettings, unreadable } from "./spawn.ts"
 import { followTerminals, hostTerminals } from "./terminal.ts"
 import { hostRuntime } from "./timers.ts"
@@ -24,7 +25,7 @@ const inheritedOptions = (): Array<string> => {
 export const spawnProcess =
   (url: string, { env, execArgv = inheritedOptions(), maxHeapMb }: SpawnSettings): Host["spawn"] =>
   (init, events) => {
-    const boot = serialize({ url, init, terminals: hostTerminals() } satisfies Boot)
+    const boot = frame({ url, init, terminals: hostTerminals() } satisfies Boot, serialize)
     const limit =
       maxHeapMb === undefined ? [] : heapOptions(maxHeapMb, [...execArgv, environmentWith(env).NODE_OPTIONS])
     // The program comes through standard input, because the task's own threads and processes would inherit an option.
@@ -45,11 +46,11 @@ export const spawnProcess =
     let heapWasFull = false
     let broken = false
 
-    const deliver = (bytes: Uint8Array): void => {
+    const deliver = (bytes: Buffer): void => {
       if (broken) return
       let message: unknown
       try {
-        message = deserialize(bytes)
+        message = readFrame(bytes, deserialize)
       } catch (cause) {
         broken = true
         return events.broken(unreadable(cause))
@@ -64,7 +65,11 @@ export const spawnProcess =
       const hasRoom = process.stderr.write(bytes, () => stderr.resume())
       if (!hasRoom && child.exitCode === null && child.signalCode === null) stderr.pause()
     })
-    helper.on("data", (answers: Buffer) => events.answer(answers.at(-1)!))
+    const awaitingAnswers: Array<(value: number) => void> = []
+    helper.on(
+      "data",
+      unframe((answer) => awaitingAnswers.shift()!(answer.readInt32LE(4)))
+    )
     child.on("error", (cause) => (loss ??= { reason: "crash", detail: `its process failed: ${cause.message}`, cause }))
     // A process of the task's own may have inherited the pipes, which would keep "close" from ever coming.
     const closePipes = (): void => pipes.forEach((pipe) => pipe.destroy())
@@ -73,7 +78,13 @@ export const spawnProcess =
       stderr.resume()
       hostRuntime.timer(100, () => hostRuntime.defer(closePipes))
     })
-    const post = (message: unknown): void => void orders.write(frame(serialize(message)))
+    const send = (parts: ReadonlyArray<Uint8Array>): void => {
+      if (parts.length === 1) return void orders.write(parts[0])
+      orders.cork()
+      for (const part of parts) orders.write(part)
+      orders.uncork()
+    }
+    const post = (message: unknown): void => send(frame(message, serialize))
     const unfollow = followTerminals(post)
     child.on("close", (code, signal) => {
       unfollow()
@@ -85,11 +96,14 @@ export const spawnProcess =
     for (const pipe of pipes) pipe.on("error", ignore).unref()
     child.unref()
     program.end(processSource(execArgv))
-    orders.write(frame(boot))
+    send(boot)
     return {
       post,
       receive: () => false,
-      writeRemote: (write) => void helper.write(`${JSON.stringify(write)}\n`),
+      writeRemote: (write, onAnswer) => {
+        if (onAnswer !== undefined) awaitingAnswers.push(onAnswer)
+        helper.write(`${JSON.stringify(write)}\n`)
+      },
       kill: () => void child.kill("SIGKILL")
     }
   }

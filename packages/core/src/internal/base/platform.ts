@@ -26,13 +26,18 @@ export interface Loss {
 }
 
 /** Steps on the control block of a worker that shares no memory with the host, in this order. Each names a word. */
-export interface RemoteWrite {
-  readonly swap?: readonly [at: number, expected: number, value: number]
-  readonly store: readonly [at: number, value: number]
-  readonly wake: number
-  /** Its value goes to `LinkEvents.answer`. */
-  readonly read?: number
-}
+export type RemoteWrite =
+  | {
+      /** The word's old value is the answer. */
+      readonly exchange: readonly [at: number, value: number]
+    }
+  | {
+      readonly swap?: readonly [at: number, expected: number, value: number]
+      readonly store: readonly [at: number, value: number]
+      readonly wake: number
+      /** Its value is the answer. */
+      readonly read?: number
+    }
 
 export interface LinkEvents {
   readonly message: (message: unknown) => void
@@ -40,7 +45,6 @@ export interface LinkEvents {
   readonly broken: (loss: Loss) => void
   /** The worker has ended, and every message that it sent has been delivered. */
   readonly ended: (loss: Loss) => void
-  readonly answer: (value: number) => void
 }
 
 /** The host's end of one worker. It does not keep the process alive. */
@@ -49,8 +53,8 @@ export interface Link {
   readonly post: (message: unknown, transfer?: ReadonlyArray<Transferable>) => void
   /** Delivers, now, one message that has been sent and not yet delivered. Returns false if it cannot. */
   readonly receive: () => boolean
-  /** For a process: has `applyRemoteWrite` called there, even while its task is busy. */
-  readonly writeRemote?: (write: RemoteWrite) => void
+  /** For a process: has `applyRemoteWrite` called there, even while its task is busy. A write that has an answer needs `onAnswer`. */
+  readonly writeRemote?: (write: RemoteWrite, onAnswer?: (value: number) => void) => void
   readonly kill: () => void
 }
 

@@ -135,6 +135,14 @@ export class CallTable implements CallOwner {
     if (call !== undefined) this.settle(call, "expired", Exit.fail(this.core.rejected("expired", call.deadline)))
   }
 
+  /** A job that was sent to a process will not start there. Stopping to settled; returns true if it is still wanted. */
+  recalled(jobId: JobId): boolean {
+    const call = this.queue.get(jobId)?.owner
+    if (call?.phase !== "stopping") return call !== undefined
+    this.settle(call, this.core.admission.interruption(call, false), Exit.failCause(Cause.interrupt()))
+    return false
+  }
+
   /** Fails each call that no worker has claimed and for whose lane `failureOf` gives an Exit. Returns how many. */
   failUnclaimed(failureOf: (route: Route, lane: Lane) => AnyExit | undefined): number {
     const { holders, queue } = this.core.admission

@@ -57,6 +57,7 @@ export class CancelWatchdog implements StopWatcher {
   /** Tells every worker in the job to stop. */
   watch(jobId: JobId, route: Route): void {
     stopJob(this.words, jobId)
+    this.dispatch.recall?.(jobId)
     if (!this.watched.has(jobId)) {
       this.watched.set(jobId, {
         route,

@@ -1,4 +1,6 @@
+import type { Admission } from "../admission/admission.ts"
 import type { JobId } from "../base/ids.ts"
+import type { Host } from "../base/platform.ts"
 import type { SharedBuffers } from "../protocol/commands.ts"
 import type { Arena } from "../shm/arena.ts"
 import type { Broadcasts } from "./broadcasts.ts"
@@ -19,9 +21,15 @@ export interface Dispatch {
   /** What a new worker has in common with the host. */
   share(): SharedBuffers | undefined
   /** Hands published jobs to the workers that cannot claim them. */
-  pump(pool: Pumped): void
+  pump(): void
   /** The worker has sent the last mail of its job. */
   onJobEnd(worker: Worker): void
+  /** The worker's last mail has been read. Takes back the jobs that it was sent and cannot have started. */
+  onLost?(worker: Worker): void
+  /** The job has been told to stop. If it was sent and has not started, it soon comes to the call table's `recalled`. */
+  recall?(jobId: JobId): void
+  /** Calls `done` once the jobs that were sent ahead of time have started, or can be withdrawn again. */
+  recallAll?(done: () => void): void
   /** Follows `stopJob`, and is repeated for as long as the worker stays in the job. */
   requestStop(worker: Worker, jobId: JobId): void
   giveReceipt(worker: Worker, weight: number): void
@@ -30,8 +38,12 @@ export interface Dispatch {
 }
 
 export interface Pumped {
+  readonly host: Host
+  readonly admission: Pick<Admission, "settings">
   readonly supervisor: { readonly workers: ReadonlyArray<Worker> }
-  readonly broadcasts: Pick<Broadcasts, "awaits">
+  readonly broadcasts: Pick<Broadcasts, "awaits" | "pendingCount">
   readonly queue: JobQueue<CallRecord>
-  readonly calls: Pick<CallTable, "complete">
+  readonly calls: Pick<CallTable, "complete" | "recalled">
+  handleMail(): void
+  proceed(): void
 }

@@ -75,7 +75,7 @@ export class HostPool extends PoolCore implements MailReader {
     super(name, admission, context, new HostClock(host), host.now)
     const block = makeControlBlock(host)
     const words = (this.words = block.words)
-    const dispatch = (this.dispatch = host.isolated ? new PushDispatch(words) : new SharedDispatch(words))
+    const dispatch = (this.dispatch = host.isolated ? new PushDispatch(words, this) : new SharedDispatch(words))
     this.kind = dispatch.kind
     this.host = host
     this.tasks = new KnownTasks(name, routes)
@@ -136,7 +136,7 @@ export class HostPool extends PoolCore implements MailReader {
     supervisor.reconcile(forCalls || Math.min(1, broadcasts.pendingCount))
     if (supervisor.hasOutage && failUnservable(this)) return this.proceed()
     this.queue.refill()
-    this.dispatch.pump(this)
+    this.dispatch.pump()
     if (startup.isPending) startup.update(supervisor, this)
     if (admission.permits.canExpire && !this.expiryIsDue && !startup.isPending) this.planExpiry()
     this.runQueue.run()
@@ -151,6 +151,11 @@ export class HostPool extends PoolCore implements MailReader {
   handleMail(): void {
     this.reader.read(MAIL_PER_PASS)
     this.proceed()
+  }
+
+  override recallUnstarted(done: () => void): void {
+    if (this.dispatch.recallAll === undefined) done()
+    else this.dispatch.recallAll(done)
   }
 
   interruptRunning(): void {
@@ -206,6 +211,7 @@ export class HostPool extends PoolCore implements MailReader {
       onLost: (worker, loss, onVacated) => {
         this.reader.read()
         this.events.onWorkerLost(worker)
+        this.dispatch.onLost?.(worker)
         failWorkOf(this, worker, loss, onVacated)
         // It may have died after taking on the duty to wake the host.
         this.poller.wake()

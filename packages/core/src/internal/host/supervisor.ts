@@ -10,7 +10,7 @@ import type { Init } from "../protocol/commands.ts"
 import { SHARED_LANES, WORKER_SLOTS } from "../shm/controlBlock.ts"
 import type { OverflowMessage } from "../shm/mailbox.ts"
 import { wakeIfParked } from "../shm/parking.ts"
-import { setKillMask, tryCondemn } from "../shm/workerSlot.ts"
+import { tryCondemn } from "../shm/workerSlot.ts"
 import type { KeyedLanes } from "./jobQueue.ts"
 import { type Worker, WorkerRecord } from "./worker.ts"
 
@@ -205,8 +205,7 @@ export class WorkerSupervisor implements KeyedLanes {
       this.listener.onMail()
     },
     broken: (loss) => this.kill(worker, loss),
-    ended: (loss) => this.onEnded(worker, worker.verdict ?? loss),
-    answer: (killMask) => setKillMask(this.words, worker.slot, killMask !== 0)
+    ended: (loss) => this.onEnded(worker, worker.verdict ?? loss)
   })
 
   private retire(worker: WorkerRecord, why: "surplus" | "recycle"): void {

@@ -25,7 +25,7 @@ export interface Worker {
   readonly killed: { readonly task: string | undefined } | undefined
   /** Throws if the command cannot cross. */
   send(command: Command, transfer?: ReadonlyArray<Transferable>): void
-  writeRemote(write: RemoteWrite): void
+  writeRemote(write: RemoteWrite, onAnswer?: (value: number) => void): void
 }
 
 /** A timer that fell due while the host was busy fires before the mail that would have cancelled it is read. */
@@ -77,8 +77,8 @@ export class WorkerRecord implements Worker {
     this.link.post(command, transfer)
   }
 
-  writeRemote(write: RemoteWrite): void {
-    this.link.writeRemote!(write)
+  writeRemote(write: RemoteWrite, onAnswer?: (value: number) => void): void {
+    this.link.writeRemote!(write, onAnswer)
   }
 
   /** A worker has one timer, for whatever its phase is waiting for. */

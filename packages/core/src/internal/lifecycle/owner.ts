@@ -45,11 +45,15 @@ const own = (core: PoolCore): Effect.Effect<Controls, never, Scope.Scope> =>
         return result
       })
     const shutdown = step(() => admission.shutdown())
-    const shutdownNow = step(() => {
+    const shutdownNow = Effect.callback<void>((resume) => {
       admission.shutdown()
-      neverStarted += admission.clear()
-      interrupted ??= admission.holders.size
-      core.interruptRunning()
+      core.recallUnstarted(() => {
+        neverStarted += admission.clear()
+        interrupted ??= admission.holders.size
+        core.interruptRunning()
+        core.proceed()
+        resume(Effect.void)
+      })
     })
     const report = (): Report => ({
       terminated: core.terminated.isOpen,

@@ -61,6 +61,10 @@ export abstract class PoolCore {
 
   /** Acts on what admission has just decided. */
   abstract proceed(): void
+  /** Calls `done` when every task that has not started can be withdrawn. */
+  recallUnstarted(done: () => void): void {
+    done()
+  }
   /** Tells every running task to stop. */
   abstract interruptRunning(): void
   /** Names what has not ended. */

@@ -8,10 +8,17 @@ export interface Broadcast {
   readonly packet: Packet
 }
 
+/** A job for a worker that has a control block of its own, with a copy of the job's slot. */
+export interface SentJob {
+  readonly jobId: JobId
+  readonly slot: ReadonlyArray<number>
+  readonly packet: Packet
+}
+
 export type Command =
   | { readonly type: "Payload"; readonly jobId: JobId; readonly packet: Packet }
-  /** A job for a worker that has a control block of its own, with a copy of the job's slot. */
-  | { readonly type: "Job"; readonly jobId: JobId; readonly slot: Int32Array; readonly packet: Packet }
+  /** `turn` is that of the first. See `shm/remote.ts`. */
+  | { readonly type: "Jobs"; readonly turn: number; readonly jobs: ReadonlyArray<SentJob> }
   | { readonly type: "Credit"; readonly jobId: JobId; readonly weight: number }
   /** With no packet, the input has ended. */
   | { readonly type: "Input"; readonly jobId: JobId; readonly count: number; readonly packet: Packet | undefined }

@@ -17,7 +17,11 @@ export const makeControlBlock = (runtime: WireRuntime): ControlBlock => {
 }
 
 /** A worker process has one of its own, with no arena, which it shares only with its helper thread. */
-export const makeLocalBuffer = (): SharedArrayBuffer => new SharedArrayBuffer(L.ARENA_OFFSET)
+export const makeLocalBuffer = (): SharedArrayBuffer => {
+  const buffer = new SharedArrayBuffer(L.ARENA_OFFSET)
+  new Int32Array(buffer)[L.NEXT_TURN] = L.COUNTER_ORIGIN
+  return buffer
+}
 
 export const ALWAYS_WAKE: number = L.ALWAYS_WAKE
 

@@ -98,10 +98,13 @@ export const deadlineOf = ({ view }: ControlBlock, jobId: JobId): number =>
   view.getFloat64((L.jobSlotAt(jobId) + L.DEADLINE) * 4, true)
 
 /** For a worker process, which has a control block of its own. */
-export const copyOfJobSlot = (words: Int32Array, jobId: JobId): Int32Array =>
-  words.slice(L.jobSlotAt(jobId), L.jobSlotAt(jobId) + L.JOB_INLINE)
+export const copyOfJobSlot = (words: Int32Array, jobId: JobId): ReadonlyArray<number> => {
+  const copy: Array<number> = []
+  for (let at = L.jobSlotAt(jobId), end = at + L.JOB_INLINE; at < end; at++) copy.push(words[at])
+  return copy
+}
 
-export const installJobSlot = (words: Int32Array, jobId: JobId, copy: Int32Array): void =>
+export const installJobSlot = (words: Int32Array, jobId: JobId, copy: ReadonlyArray<number>): void =>
   words.set(copy, L.jobSlotAt(jobId))
 
 export const beginBroadcast = (words: Int32Array): void =>

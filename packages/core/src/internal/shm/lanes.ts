@@ -92,10 +92,14 @@ export class Claimer {
   claim(): JobId {
     for (let occupied = this.seemsOccupied(); occupied !== 0; occupied = this.seemsOccupied()) {
       const picked = this.picker.pick(occupied)
-      const jobId = claim(this.words, picked === 0 ? this.lane : picked - 1, this.workerSlot)
+      const jobId = this.claimFrom(picked === 0 ? this.lane : picked - 1)
       if (jobId !== 0) return jobId
     }
     return 0
+  }
+
+  protected claimFrom(lane: Lane): JobId {
+    return claim(this.words, lane, this.workerSlot)
   }
 
   /** A bit for each lane that seems to have work, its own first. */

@@ -27,6 +27,8 @@ export const COUNTER_ORIGIN = 2 ** 31 - 100
 
 /** One more than the highest worker slot ever used. */
 export const WORKER_SLOTS_USED = 0
+/** In a process's own block: the turn of the next job that it may claim. */
+export const NEXT_TURN = 1
 /** The worker slot, plus one, of the idle worker that is polling the lanes. */
 export const SPINNER = LINE
 /**

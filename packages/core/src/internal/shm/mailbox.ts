@@ -185,7 +185,7 @@ export class Inbox implements Header {
 
   private openOverflow({ packet, ...header }: NonNullable<OverflowMessage>): boolean {
     Object.assign(this, header)
-    this.weight = LARGEST_RECORD >> 9
+    this.weight = 1 + ((packet.attached === undefined ? packet.bytes.length : LARGEST_RECORD) >> 9)
     this.values.openPacket(packet)
     this.overflow[this.overflowRead++] = null
     if (this.overflowRead === this.overflow.length) {

@@ -3,7 +3,24 @@
  */
 import type { JobId, WorkerSlot } from "../base/ids.ts"
 import type { RemoteWrite } from "../base/platform.ts"
+import { compareExchange } from "./atomics.ts"
 import * as L from "./layout.ts"
+
+/** The jobs that one process is sent are numbered from this. */
+export const FIRST_TURN: number = L.COUNTER_ORIGIN
+
+export const turnAfter = (turn: number, jobs: number = 1): number => (turn + jobs) | 0
+
+/** The process's claim of a job that it was sent. Returns false if the host has recalled it. */
+export const takeTurn = (words: Int32Array, turn: number): boolean =>
+  // Races with `remoteRecall`.
+  compareExchange(words, L.NEXT_TURN, turn, turnAfter(turn)) === turn
+
+/**
+ * Takes back every job before `nextTurn` that the process has not claimed. The answer is the turn of the first of them.
+ * No job may be sent until it has come, because one that overtook this would be dropped.
+ */
+export const remoteRecall = (nextTurn: number): RemoteWrite => ({ exchange: [L.NEXT_TURN, nextTurn] })
 
 /** What `stopJob` does. The answer is the worker's kill mask. */
 export const remoteStop = (workerSlot: WorkerSlot, jobId: JobId): RemoteWrite => {
@@ -24,10 +41,12 @@ export const remoteReceipt = (workerSlot: WorkerSlot, weight: number): RemoteWri
 
 /** The helper thread's side. It may be sent there as source text, so it uses no outside names. */
 export function applyRemoteWrite(
-  atomics: Pick<typeof Atomics, "add" | "compareExchange" | "load" | "notify" | "store">,
+  atomics: Pick<typeof Atomics, "add" | "compareExchange" | "exchange" | "load" | "notify" | "store">,
   words: Int32Array,
-  { read, store, swap, wake }: RemoteWrite
+  write: RemoteWrite
 ): number | undefined {
+  if ("exchange" in write) return atomics.exchange(words, write.exchange[0], write.exchange[1])
+  const { read, store, swap, wake } = write
   if (swap !== undefined) atomics.compareExchange(words, swap[0], swap[1], swap[2])
   atomics.store(words, store[0], store[1])
   atomics.add(words, wake, 1)

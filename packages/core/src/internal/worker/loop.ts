@@ -1,10 +1,11 @@
 import type { ForkId, JobId } from "../base/ids.ts"
-import type { Broadcast, Command, Init } from "../protocol/commands.ts"
+import type { Broadcast, Command, Init, SentJob } from "../protocol/commands.ts"
 import { Idler, PARKED, TIMED_OUT } from "../shm/idle.ts"
 import { BATCH, BURST, flagsOf, installJobSlot } from "../shm/jobSlot.ts"
 import { hasSharedJob } from "../shm/lanes.ts"
 import { startDeciding, stopDeciding } from "../shm/offers.ts"
 import { listen, wakeOne } from "../shm/parking.ts"
+import { takeTurn, turnAfter } from "../shm/remote.ts"
 import { packFailure } from "../task/failure.ts"
 import { runBroadcast } from "./broadcast.ts"
 import type { WorkerContext } from "./context.ts"
@@ -14,7 +15,9 @@ import type { JobRunner } from "./jobRunner.ts"
 const SLICE_MILLIS = 1
 
 /** The commands that wait until the worker is between jobs. */
-type Order = Extract<Command, { type: "Job" | "Broadcast" | "Retire" }>
+type Order =
+  | Extract<Command, { type: "Broadcast" | "Retire" }>
+  | { readonly type: "Job"; readonly turn: number; readonly job: SentJob }
 
 /** Decides what a worker does next: obey the host, claim a job, help with one, or wait. */
 export class Loop {
@@ -53,7 +56,8 @@ export class Loop {
     if (command.type === "Payload") this.runner.onPayload(command.jobId, command.packet)
     else if (command.type === "Credit") this.runner.onCredit(command.jobId, command.weight)
     else if (command.type === "Input") this.runner.onInput(command.jobId, command.count, command.packet)
-    else this.orders.push(command)
+    else if (command.type !== "Jobs") this.orders.push(command)
+    else command.jobs.forEach((job, i) => this.orders.push({ type: "Job", turn: turnAfter(command.turn, i), job }))
     this.wake()
   }
 
@@ -160,8 +164,10 @@ export class Loop {
     this.stopDeciding()
     this.wakeAnother(false)
     if (order.type === "Job") {
-      installJobSlot(this.context.words, order.jobId, order.slot)
-      this.runner.begin(order.jobId, order.packet)
+      const { jobId, packet, slot } = order.job
+      // Before the claim, or it could overwrite a request to stop that follows a recall which came too late.
+      installJobSlot(this.context.words, jobId, slot)
+      if (takeTurn(this.context.words, order.turn)) this.runner.begin(jobId, packet)
     } else if (order.type === "Broadcast") {
       this.broadcast(order)
     } else {

@@ -1,0 +1,118 @@
+import type { JobId } from "../base/ids.ts"
+import type { SentJob } from "../protocol/commands.ts"
+import { FIRST_TURN, remoteRecall, turnAfter } from "../shm/remote.ts"
+import { resetJob } from "../shm/workerSlot.ts"
+import type { Worker } from "./worker.ts"
+
+/** A job is sent ahead only if those before it are expected to take less than this. */
+const AHEAD_MILLIS = 1
+/** A job that has waited this long in a process is recalled. */
+const OVERDUE_MILLIS = 2
+
+interface Entry {
+  readonly jobId: JobId
+  readonly turn: number
+  readonly millis: number
+  readonly sentAt: number
+}
+
+/**
+ * The jobs that one process has been sent and has not ended. It writes each result before it claims the next job, so
+ * once its mail has been read only the first of them can have started. The host counts the worker as in that one.
+ */
+export class Feed {
+  readonly worker: Worker
+  isRecalling: boolean = false
+  private readonly words: Int32Array
+  private readonly entries: Array<Entry> = []
+  private unsent: Array<SentJob> = []
+  private nextTurn: number = FIRST_TURN
+  /** How long the entries are expected to take. */
+  private millis: number = 0
+  /** It has ended no job since the last recall, so what is sent ahead would probably come back too. */
+  private isStalled: boolean = false
+
+  constructor(words: Int32Array, worker: Worker) {
+    this.words = words
+    this.worker = worker
+  }
+
+  get size(): number {
+    return this.entries.length
+  }
+
+  get hasRoom(): boolean {
+    return this.entries.length === 0 || (!this.isStalled && this.millis < AHEAD_MILLIS)
+  }
+
+  has(jobId: JobId): boolean {
+    return this.entries.some((entry) => entry.jobId === jobId)
+  }
+
+  isOverdue(now: number): boolean {
+    return this.entries.length > 1 && now - this.entries[1].sentAt >= OVERDUE_MILLIS
+  }
+
+  /** The job goes at the next `flush`. Throws if its attachments cannot cross, which only sending it can tell. */
+  add(job: SentJob, millis: number, now: number): void {
+    const turn = this.nextTurn
+    if (job.packet.attached === undefined) {
+      this.unsent.push(job)
+    } else {
+      this.flush()
+      this.worker.send({ type: "Jobs", turn, jobs: [job] })
+    }
+    this.nextTurn = turnAfter(turn)
+    this.millis += millis
+    if (this.entries.push({ jobId: job.jobId, turn, millis, sentAt: now }) === 1) this.onNewFirst()
+  }
+
+  flush(): void {
+    const jobs = this.unsent
+    if (jobs.length === 0) return
+    this.unsent = []
+    this.worker.send({ type: "Jobs", turn: turnAfter(this.nextTurn, -jobs.length), jobs })
+  }
+
+  onJobEnd(): void {
+    this.millis -= this.entries.shift()?.millis ?? 0
+    this.isStalled = false
+    this.onNewFirst()
+  }
+
+  /** Asks for the jobs that have not started. The answer does not come if the process dies first. */
+  recall(onAnswer: (jobs: ReadonlyArray<JobId>) => void): void {
+    if (this.isRecalling) return
+    this.isRecalling = true
+    this.worker.writeRemote(remoteRecall(this.nextTurn), (firstUnclaimed) => {
+      // Its worker slot may be another's by now.
+      if (this.worker.isGone) return
+      this.isRecalling = false
+      this.isStalled = true
+      onAnswer(this.takeFrom(this.entries.findLastIndex(({ turn }) => ((turn - firstUnclaimed) | 0) < 0) + 1))
+    })
+  }
+
+  /** Removes all but the first `kept` jobs, and gives them. */
+  takeFrom(kept: number): ReadonlyArray<JobId> {
+    const taken = this.entries.splice(kept)
+    for (const { millis } of taken) this.millis -= millis
+    if (kept === 0 && taken.length > 0) this.onNewFirst()
+    return taken.map(({ jobId }) => jobId)
+  }
+
+  private onNewFirst(): void {
+    if (this.entries.length === 0) this.millis = 0
+    resetJob(this.words, this.worker.slot, this.entries[0]?.jobId ?? 0)
+  }
+}
+
+/** What a job costs a process beside its task: reading it, and writing its result. */
+const MESSAGE_MILLIS = 0.01
+const BYTES_PER_MILLI = 1 << 18
+
+/** How much of a feed's room a job takes. One whose `runMillis` is not known takes all of it. */
+export const expectedMillis = ({ packet }: SentJob, runMillis: number): number => {
+  const millis = MESSAGE_MILLIS + runMillis + packet.bytes.length / BYTES_PER_MILLI
+  return millis < AHEAD_MILLIS && packet.attached === undefined ? millis : 2 * AHEAD_MILLIS
+}
