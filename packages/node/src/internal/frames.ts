@@ -86,7 +86,10 @@ export function readFrame(bytes: Buffer, deserialize: (bytes: Uint8Array) => unk
   return { type: "Jobs", turn: bytes.readInt32LE(8), jobs } satisfies Jobs
 }
 
-/** Returns the listener for a pipe's data, which passes on each frame once it is whole. */
+/**
+ * Returns the listener for a pipe's data, which passes on each frame once it is whole. A frame is a copy, so it is
+ * aligned, and the buffer that was read into can be used again.
+ */
 export function unframe(listener: (frame: Buffer) => void): (chunk: Buffer) => void {
   /** The start of a frame, too short to tell its size. */
   let stub: Buffer | undefined
@@ -97,14 +100,9 @@ export function unframe(listener: (frame: Buffer) => void): (chunk: Buffer) => v
     stub = undefined
     for (let at = 0; at < chunk.length;) {
       if (partial === undefined) {
-        if (chunk.length - at < 4) return void (stub = chunk.subarray(at))
+        if (chunk.length - at < 4) return void (stub = Buffer.from(chunk.subarray(at)))
         // A size that no frame has must not stop this loop from advancing.
-        const size = Math.max(8, chunk.readUInt32LE(at))
-        if (at + size <= chunk.length) {
-          listener(chunk.subarray(at, (at += size)))
-          continue
-        }
-        partial = Buffer.allocUnsafe(size)
+        partial = Buffer.allocUnsafe(Math.max(8, chunk.readUInt32LE(at)))
         filled = 0
       }
       const copied = chunk.copy(partial, filled, at)

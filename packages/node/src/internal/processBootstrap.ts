@@ -50,23 +50,30 @@ function startProcess(run: Start, wire: typeof Wire, helperSource: string): void
       process.stdout.write("", () => process.stderr.write("", () => process.exit()))
     }
   }
-  new Socket({ fd: 3 }).on(
-    "data",
-    wire.unframe((bytes) => {
-      if (unreadable === undefined)
-        return void (unreadable = run(channel, () => wire.readFrame(bytes, wire.deserialize) as Boot))
-      if (broken) return
-      let message: unknown
-      try {
-        message = wire.readFrame(bytes, wire.deserialize)
-      } catch (cause) {
-        broken = true
-        return unreadable(cause)
-      }
-      if (deliver === undefined) early.push(message)
-      else deliver(message)
-    })
-  )
+  const onData = wire.unframe((bytes) => {
+    if (unreadable === undefined)
+      return void (unreadable = run(channel, () => wire.readFrame(bytes, wire.deserialize) as Boot))
+    if (broken) return
+    let message: unknown
+    try {
+      message = wire.readFrame(bytes, wire.deserialize)
+    } catch (cause) {
+      broken = true
+      return unreadable(cause)
+    }
+    if (deliver === undefined) early.push(message)
+    else deliver(message)
+  })
+  // A stream would allocate 64 KB for each read.
+  const buffer = Buffer.allocUnsafeSlow(1 << 18)
+  const onread = {
+    buffer,
+    callback(size: number) {
+      onData(buffer.subarray(0, size))
+      return true
+    }
+  }
+  new Socket({ fd: 3, onread }).resume()
 }
 
 /**

@@ -109,7 +109,7 @@ export class Feed {
 
 /** What a job costs a process beside its task: reading it, and writing its result. */
 const MESSAGE_MILLIS = 0.01
-const BYTES_PER_MILLI = 1 << 18
+const BYTES_PER_MILLI = 1 << 16
 
 /** How much of a feed's room a job takes. One whose `runMillis` is not known takes all of it. */
 export const expectedMillis = ({ packet }: SentJob, runMillis: number): number => {
