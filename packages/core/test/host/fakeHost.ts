@@ -35,8 +35,9 @@ export const fakeHost = (world: World, isolated: boolean, observer: HostObserver
     const worker = new FakeWorker(world, guest, init, start, observer)
     const receive = (): boolean => mail.length > 0 && (events.message(mail.shift()), true)
     const write = (): void => {
-      const answer = worker.protocol.onRemoteWrite(writes.shift())
-      if (answer !== undefined) answers.push(answer)
+      const [remote, onAnswer] = writes.shift()
+      const answer = worker.protocol.onRemoteWrite(remote)
+      if (answer !== undefined) answers.push(() => onAnswer(answer))
     }
     const end = (): void => {
       for (const actor of actors) world.actors.delete(actor)
@@ -47,16 +48,19 @@ export const fakeHost = (world: World, isolated: boolean, observer: HostObserver
       worker,
       { isParallel: true, canStep: () => commands.length > 0, step: () => worker.protocol.onCommand(commands.shift()) },
       { isParallel: true, canStep: () => writes.length > 0, step: write },
-      { isParallel: false, canStep: () => answers.length > 0, step: () => events.answer(answers.shift()) },
+      { isParallel: false, canStep: () => answers.length > 0, step: () => answers.shift()() },
       { isParallel: false, canStep: () => mail.length > 0, step: receive },
       { isParallel: false, canStep: () => worker.loss !== undefined && mail.length === 0, step: end }
     ]
     for (const actor of actors) world.actors.add(actor)
     workers.add(worker)
     return {
-      post: (command) => void commands.push(command),
+      post: (command: any) => {
+        if (command.jobs?.length > 1) world.note("jobs are sent ahead")
+        commands.push(command)
+      },
       receive,
-      writeRemote: (remote) => void writes.push(remote),
+      writeRemote: (remote, onAnswer) => void writes.push([remote, onAnswer]),
       kill: () => {
         observer.onKill(worker, mail.length > 0)
         worker.killed = true

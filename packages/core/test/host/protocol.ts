@@ -3,10 +3,10 @@ import type { Command, Init } from "../../src/internal/protocol/commands.ts"
 import { EVENT, RESULTS, type WorkerEvent } from "../../src/internal/protocol/events.ts"
 import * as JobSlot from "../../src/internal/shm/jobSlot.ts"
 import { Claimer, hasJobFor, hasSharedJob } from "../../src/internal/shm/lanes.ts"
-import { stealSlotAt } from "../../src/internal/shm/layout.ts"
+import { NEXT_TURN, stealSlotAt } from "../../src/internal/shm/layout.ts"
 import { Outbox } from "../../src/internal/shm/mailbox.ts"
 import { cancelPark, prepareToPark, wakeCountOf, wakeOne } from "../../src/internal/shm/parking.ts"
-import { applyRemoteWrite } from "../../src/internal/shm/remote.ts"
+import { applyRemoteWrite, FIRST_TURN, takeTurn, turnAfter } from "../../src/internal/shm/remote.ts"
 import { enterJob, leaveJob, setKillMask } from "../../src/internal/shm/workerSlot.ts"
 import { Memory } from "../../src/internal/wire/format.ts"
 import { Reader } from "../../src/internal/wire/reader.ts"
@@ -22,7 +22,7 @@ export class Protocol {
   private readonly words: Int32Array
   private readonly outbox: Outbox
   private readonly claimer: Claimer
-  private readonly orders: Array<Command>
+  private readonly orders: Array<any>
   private packet: any = undefined
 
   constructor(guest: any, init: Init) {
@@ -31,6 +31,7 @@ export class Protocol {
     // A fake never forks, and allocating the steal slots for each process would take most of the time.
     this.block = new Memory(guest, init.shared?.controlBlock ?? new SharedArrayBuffer(4 * stealSlotAt(0)))
     this.words = this.block.words
+    if (init.shared === undefined) this.words[NEXT_TURN] = FIRST_TURN
     this.outbox = new Outbox(guest, init.shared?.mailbox, this.words)
     this.claimer = new Claimer(this.words, init.workerSlot, init.lane)
     this.orders = init.replay.map((broadcast) => ({ type: "Broadcast", ...broadcast }))
@@ -38,7 +39,8 @@ export class Protocol {
 
   onCommand(command: Command): void {
     if (command.type === "Payload") this.packet = command.packet
-    else this.orders.push(command)
+    else if (command.type !== "Jobs") this.orders.push(command)
+    else command.jobs.forEach((job, i) => this.orders.push({ type: "Job", turn: turnAfter(command.turn, i), ...job }))
   }
 
   /** What a process's helper thread does. */
@@ -53,6 +55,7 @@ export class Protocol {
       const order = orders.shift()
       if (order?.type === "Job") {
         JobSlot.installJobSlot(words, order.jobId, order.slot)
+        if (!takeTurn(words, order.turn)) continue
         this.packet = order.packet
         return order.jobId
       }

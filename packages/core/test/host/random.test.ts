@@ -32,7 +32,7 @@ const expected = [
 
 describe.each([
   ["threads", false, ["a payload is fetched"]],
-  ["processes", true, []]
+  ["processes", true, ["jobs are sent ahead"]]
 ])("a pool of fake %s", (_, isolated, more) => {
   it("keeps its invariants under random use", { timeout: 60_000 + 500 * seeds.length }, async () => {
     const events = new Set<string>()

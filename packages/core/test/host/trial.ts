@@ -14,7 +14,9 @@ import type { World } from "./world.ts"
 
 const tasks = TaskSet.make(import.meta.url, {
   hasty: Task.make({ killAfter: 0, run: () => {} }),
-  patient: Task.make({ killAfter: 30, run: () => {} })
+  patient: Task.make({ killAfter: 30, run: () => {} }),
+  // A process is sent jobs ahead only behind a task that leaves time for a recall.
+  lenient: Task.make({ killAfter: 100, run: () => {} })
 })
 
 const ENDS = ["completed", "failed", "cancelled", "timedOut", "expired", "rejected"]
@@ -158,7 +160,8 @@ export class Trial implements HostObserver {
         worker?.die()
       },
       () => (this.outageEnds = world.time + pick(0, 0, 300)),
-      () => range(8).forEach(call)
+      () => range(8).forEach(call),
+      () => (this.seemQuick(), range(8).forEach(() => this.call(this.payload(), undefined, "lenient")))
     ]
     for (let move = 0; move < moves; move++) {
       pick(call, call, call, cancel, cancel, pick(...rare), pick(...rare))()
@@ -215,9 +218,9 @@ export class Trial implements HostObserver {
     return options
   }
 
-  private call(payload: Payload, options?: object): void {
+  private call(payload: Payload, options?: object, task?: string): void {
     const { oneIn, pick } = this.world
-    const call = this.owner.pool.run[pick("hasty", "patient")](payload, options ?? this.options())
+    const call = this.owner.pool.run[task ?? pick("hasty", "patient", "lenient")](payload, options ?? this.options())
     const counted = Effect.suspend(() => (this.seen.submitted++, call)).pipe(
       Effect.onExit((exit) =>
         Effect.sync(() =>
@@ -231,13 +234,17 @@ export class Trial implements HostObserver {
     this.start(options === undefined && oneIn(4) ? Deadline.within(counted, pick(0.1, 2, 20, 100)) : counted)
   }
 
+  /** Only a task that has been quick is batched, or has jobs sent ahead behind it. */
+  private seemQuick(): void {
+    for (const route of this.core.tasks.routes) for (const _ of range(100)) route.runTime.record(0.01)
+  }
+
   private batch(): void {
     const { below, oneIn, pick } = this.world
     const payloads = range(1 + below(40)).map(() => this.payload(oneIn(30) ? {} : { kind: "heeds", millis: 0 }))
     this.seen.hasBatches = true
-    // Only a task that has been quick is batched.
-    for (const route of this.core.routes) for (const _ of range(100)) route.runTime.record(0.01)
-    const all = this.owner.pool.forEach[pick("hasty", "patient")](payloads, this.options())
+    this.seemQuick()
+    const all = this.owner.pool.forEach[pick("hasty", "patient", "lenient")](payloads, this.options())
     this.start(Effect.onExit(all, (exit) => Effect.sync(() => this.onSettled(payloads, exit))))
   }
 
