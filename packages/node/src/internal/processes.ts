@@ -1,5 +1,4 @@
 import type { Host, Loss } from "@heddle/core/Platform"
-import { spawn } from "node:child_process"
 import type { Socket } from "node:net"
 import { type Boot, isFatal } from "./bootstrap.ts"
 import { frame, readFrame, unframe } from "./frames.ts"
@@ -25,6 +24,8 @@ const inheritedOptions = (): Array<string> => {
 export const spawnProcess =
   (url: string, { env, execArgv = inheritedOptions(), maxHeapMb }: SpawnSettings): Host["spawn"] =>
   (init, events) => {
+    // Not imported, because a pool of threads would wait for it and for the network modules to load.
+    const { spawn } = process.getBuiltinModule("node:child_process")
     const boot = frame({ url, init, terminals: hostTerminals() } satisfies Boot, serialize)
     const limit =
       maxHeapMb === undefined ? [] : heapOptions(maxHeapMb, [...execArgv, environmentWith(env).NODE_OPTIONS])
