@@ -77,7 +77,7 @@ export class HostPool extends PoolCore implements MailReader {
     super(name, admission, context, new HostClock(host), host.now)
     const block = makeControlBlock(host)
     const words = (this.words = block.words)
-    const dispatch = (this.dispatch = host.isolated ? new PushDispatch(words) : new SharedDispatch(host, block))
+    const dispatch = (this.dispatch = host.isolated ? new PushDispatch(words, this) : new SharedDispatch(host, block))
     this.kind = dispatch.kind
     this.host = host
     this.tasks = new KnownTasks(name, routes)
@@ -141,7 +141,7 @@ export class HostPool extends PoolCore implements MailReader {
     if (supervisor.hasOutage && failUnservable(this)) return this.proceed()
     this.queue.refill()
     this.calls.dispatchPostponed()
-    this.dispatch.pump(this)
+    this.dispatch.pump()
     if (startup.isPending) startup.update(supervisor, this)
     if (admission.permits.canExpire && !this.expiryIsDue && !startup.isPending) this.planExpiry()
     this.runQueue.run()
@@ -163,6 +163,11 @@ export class HostPool extends PoolCore implements MailReader {
   handleMail(): void {
     this.reader.read(MAIL_PER_PASS)
     this.proceed()
+  }
+
+  override recallUnstarted(done: () => void): void {
+    if (this.dispatch.recallAll === undefined) done()
+    else this.dispatch.recallAll(done)
   }
 
   interruptRunning(): void {
@@ -218,6 +223,7 @@ export class HostPool extends PoolCore implements MailReader {
       onLost: (worker, loss, onVacated) => {
         this.reader.read()
         this.events.onWorkerLost(worker)
+        this.dispatch.onLost?.(worker)
         failWorkOf(this, worker, loss, onVacated)
         // It may have died after taking on the duty to wake the host.
         this.poller.wake()
