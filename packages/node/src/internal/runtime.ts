@@ -19,9 +19,6 @@ export function makeRuntime(): Runtime {
     copyBytes(from, to, offset) {
       ;(to as Buffer).fill(from, offset, offset + from.length)
     },
-    cloneBytes(bytes) {
-      return Buffer.allocUnsafeSlow(bytes.length).fill(bytes).buffer
-    },
     // `transfer` is many times faster, but pays no heed to Node's mark on its own pool and on an addon's memory.
     detach(originals) {
       const [first] = originals

@@ -13,8 +13,6 @@ export interface Runtime {
   readonly bytes: (buffer: ArrayBufferLike) => TextBytes
   /** As `to.set(from, offset)`, which V8 does by the word or even the byte if either is shared. For long runs. */
   readonly copyBytes: (from: Uint8Array, to: TextBytes, offset: number) => void
-  /** A private buffer with just these bytes. For long runs too. */
-  readonly cloneBytes: (bytes: Uint8Array) => ArrayBuffer
   /** Takes them from their owner, all or none, and gives their successors in the same order. */
   readonly detach: (originals: Array<Transferable>) => Array<Transferable>
   /** Whether an array may have properties beside its items, without listing those. */

@@ -34,9 +34,6 @@ export const binaryTypes: ReadonlyArray<string> = [
   "BigUint64Array"
 ]
 
-/** From this many bytes on, a call to the runtime's own way of copying pays. */
-export const LONG_RUN: number = 1 << 13
-
 export const ARRAY_BUFFER = 0
 export const NODE_BUFFER = 1
 

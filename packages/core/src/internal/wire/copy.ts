@@ -30,7 +30,6 @@ export const standardRuntime = (isolated: boolean): WireRuntime => ({
   isolated,
   bytes: (buffer) => new StandardBytes(buffer),
   copyBytes: (from, to, offset) => to.set(from, offset),
-  cloneBytes: (bytes) => new Uint8Array(bytes).buffer,
   detach: (originals) => structuredClone(originals, { transfer: originals }),
   hasNamedValues: (array) => {
     const { length } = array as ArrayLike<unknown>

@@ -6,7 +6,7 @@
 import type { Runtime, TextBytes } from "../base/platform.ts"
 
 /** What writing and reading need of a runtime. */
-export interface WireRuntime extends Pick<Runtime, "bytes" | "hasNamedValues" | "copyBytes" | "cloneBytes" | "detach"> {
+export interface WireRuntime extends Pick<Runtime, "bytes" | "hasNamedValues" | "copyBytes" | "detach"> {
   /** Whether what is written has to leave the process. */
   readonly isolated?: boolean
 }

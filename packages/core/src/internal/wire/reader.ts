@@ -1,4 +1,4 @@
-import { ARRAY_BUFFER, constructors, LONG_RUN, viewOf } from "./binary.ts"
+import { ARRAY_BUFFER, constructors, viewOf } from "./binary.ts"
 import { extensionNamed } from "./extensions.ts"
 import * as F from "./format.ts"
 import { layoutReaderFor, type ReadsLayout } from "./knownLayouts.ts"
@@ -238,8 +238,7 @@ export class Reader extends Source {
     const byteLength = this.int()
     const type = this.bytes[this.skip(1)]
     this.skip(F.aligned(this.at) - this.at)
-    const bytes = new Uint8Array(this.bytes.buffer, this.skip(byteLength), byteLength)
-    const copy = byteLength < LONG_RUN ? new Uint8Array(bytes) : new Uint8Array(this.runtime.cloneBytes(bytes))
+    const copy = new Uint8Array(new Uint8Array(this.bytes.buffer, this.skip(byteLength), byteLength))
     if (constructors[type] === Uint8Array) return copy
     return type === ARRAY_BUFFER ? copy.buffer : checkedView(type, copy.buffer, 0, byteLength)
   }

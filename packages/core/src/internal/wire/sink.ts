@@ -1,5 +1,4 @@
 import type { TextBytes } from "../base/platform.ts"
-import { LONG_RUN } from "./binary.ts"
 import * as F from "./format.ts"
 import { Unsendable } from "./unsendable.ts"
 
@@ -8,6 +7,8 @@ const KEPT_BYTES = 1 << 21
 const MAX_BYTES = 2 ** 31 - 8
 /** Strings are read back as slices of their group, so one that is kept holds on to this many characters at most. */
 const TEXT_GROUP = 1 << 13
+/** From this many bytes on, a call to the runtime's own way of copying pays. */
+const LONG_RUN = 1 << 13
 const isNoNumber = (value: unknown): boolean => typeof value !== "number"
 
 /** Bytes that belong at `at`, and are still only in their owner's buffer. */
