@@ -71,7 +71,9 @@ type Plain =
 type Direct<A> = unknown extends A ? Plain : A
 type Result<A, E> = Effect.Effect<A, E, any> | Direct<A> | PromiseLike<Direct<A>>
 type Value<Ret> = Ret extends Effect.Effect<infer A, any, any> ? A : Awaited<Ret>
-type Needs<Ret> = Exclude<Ret extends Effect.Effect<any, any, infer R> ? R : never, Scope.Scope>
+type Needs<Ret> = 0 extends 1 & Ret
+  ? never
+  : Exclude<Ret extends Effect.Effect<any, any, infer R> ? R : never, Scope.Scope>
 
 /**
  * Matches no options. The first overload fixes the return type of a `run` that has no parameters to infer, so it has to

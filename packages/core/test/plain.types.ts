@@ -43,3 +43,4 @@ const mixed = FullTaskSet.make("tasks.ts", {
 })
 expectTypeOf(mixed.tasks.plain).toEqualTypeOf<Task.Task<void, number>>()
 expectTypeOf(mixed.tasks.full).toEqualTypeOf<Task.Task<void, number>>()
+FullTaskSet.make("tasks.ts", { parse: FullTask.make({ run: (text: string) => JSON.parse(text) }) })

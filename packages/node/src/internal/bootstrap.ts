@@ -99,12 +99,14 @@ function start(channel: Channel, readBoot: () => Boot, load: Load, parts: Parts)
       )
     },
     (error) => {
-      const remedy =
-        "Check that the file exists and that Node can run it. Under a bundler, build it as an entry and set url."
+      const isNodes = error instanceof SyntaxError || /^(ERR_|MODULE_NOT_FOUND)/.test(error?.code)
+      const remedy = isNodes
+        ? ". Check that the file exists and that Node can run it. Under a bundler, build it as an entry and set url."
+        : ""
       // Node names the importer, whose URL is a program.
       for (const key of error?.code === "ERR_MODULE_NOT_FOUND" ? ["stack", "message"] : [])
         error[key] = error[key].replace(/ imported from data:.*/, "")
-      last.words(`importing it failed with ${String(error)}. ${remedy}`, error)
+      last.words(`importing it failed with ${String(error)}${remedy}`, error)
     }
   )
   return (cause) =>

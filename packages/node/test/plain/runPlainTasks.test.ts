@@ -71,8 +71,11 @@ for (const [where, Live] of pools) {
       expect((yield* stats).kills).toBe(1)
     })
 
-    test(suite, "refuse a value of Effect's by name", function* ({ run }) {
-      expect((yield* defectOf(run.echo([Option.some(1)]))).message).toMatch(/Option|Some/)
+    test(suite, "refuse a value of Effect's by name", function* ({ broadcast, run }) {
+      for (const send of [run.echo, broadcast.echo])
+        expect((yield* defectOf(send([Option.some(1)]))).message).toMatch(
+          /task "echo": its payload cannot be sent.*Option/
+        )
     })
   })
 }

@@ -70,7 +70,7 @@ export const inlineBackend = (
     streamOperators.current = StreamOperators
     const taskSet =
       reference.tasks === undefined ? yield* importTaskSet(name, String(options.url ?? reference.url)) : reference
-    const routes = yield* loadRoutes(name, taskSet.url, taskSet.tasks!)
+    const routes = yield* loadRoutes(name, taskSet.url, taskSet.tasks!, reference.tasks === undefined)
     let initialData: unknown
     let services: Context.Context<never>
     const { pool } = yield* buildPool(

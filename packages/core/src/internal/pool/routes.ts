@@ -5,6 +5,7 @@ import { Lazy } from "../base/lazy.ts"
 import type { BadOption } from "../base/options.ts"
 import { killAfterMillis } from "../context/duration.ts"
 import { loaded } from "../lifecycle/loading.ts"
+import { unfitForManifest } from "../task/manifest.ts"
 import { needsOf, type Route, routesOf } from "../task/route.ts"
 import { addExtensions } from "../wire/extensions.ts"
 
@@ -26,13 +27,15 @@ const checkDurations = (routes: ReadonlyArray<Route>, url: string): Effect.Effec
 export const loadRoutes = (
   pool: string,
   url: string,
-  tasks: Readonly<Record<string, unknown>>
+  tasks: Readonly<Record<string, unknown>>,
+  isOneSided: boolean = false
 ): Effect.Effect<ReadonlyArray<Route>, StartFailed> =>
   Effect.gen(function* () {
-    const routes = routesOf(pool, tasks)
+    const routes = routesOf(pool, tasks, isOneSided)
     yield* checkDurations(routes, url)
     yield* Effect.forEach(needsOf(routes), loaded)
-    return routes
+    const problem = isOneSided ? unfitForManifest(routes) : undefined
+    return problem === undefined ? routes : yield* new StartFailed({ executor: pool, url, problem })
   })
 
 /** For routes that were made from a manifest. */

@@ -52,7 +52,7 @@ class IterableReceiver implements StreamReceiver {
 }
 
 const isIterable = (value: unknown): value is AsyncIterable<unknown> | Iterable<unknown> =>
-  typeof value === "object" && value !== null && (Symbol.asyncIterator in value || Symbol.iterator in value)
+  Symbol.asyncIterator in Object(value) || Symbol.iterator in Object(value)
 
 /** Leaving the loop in any way runs the generator's `finally` blocks. */
 const drain = async (produce: () => unknown, sender: StreamSender, cx: Invocation): Promise<void> => {

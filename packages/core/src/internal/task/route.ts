@@ -89,5 +89,9 @@ export const otherTasks = (routes: ReadonlyArray<Route>, signature: string | und
     : `it has the tasks [${signatureOf(routes)}], and the caller's set has [${signature}]. ` +
       "Export the same TaskSet as its default, and rebuild it if it is a bundle."
 
-export const cannotCross = (route: Route, what: "payload" | "result" | "error" | "input", problem: unknown): Error =>
-  route.defect(`its ${what} cannot be sent: ${problem instanceof Error ? problem.message : "a getter threw"}`, problem)
+export const cannotCross = (route: Route, what: "payload" | "result" | "error" | "input", problem: unknown): Error => {
+  const reason = problem instanceof Error ? problem.message : "a getter threw"
+  const lacksSchemas = route.definition.isPlain && reason.includes("schema")
+  const note = lacksSchemas ? `. This task is plain; schemas and Effect's values need one from "@heddle/core"` : ""
+  return route.defect(`its ${what} cannot be sent: ${reason}${note}`, problem)
+}

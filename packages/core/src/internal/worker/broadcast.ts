@@ -3,6 +3,7 @@ import { beginBroadcast, BROADCAST_JOB } from "../shm/jobSlot.ts"
 import { Invocation, type Start } from "../task/invocation.ts"
 import { Job } from "../task/job.ts"
 import { type OnOutcome, type Outcome, thrownBy } from "../task/outcome.ts"
+import { cannotCross } from "../task/route.ts"
 import { unpack } from "../wire/copy.ts"
 import type { Packet } from "../wire/format.ts"
 import type { WorkerContext } from "./context.ts"
@@ -21,7 +22,14 @@ export const runBroadcast = (
   job.solo = true
   beginBroadcast(context.words)
   context.enter(job)
-  const start: Start<Packet> = (sent, cx) => definition.start(payload.decode(unpack(context.guest, sent)), cx)
+  const read = (sent: Packet): unknown => {
+    try {
+      return payload.decode(unpack(context.guest, sent))
+    } catch (problem) {
+      throw cannotCross(job.route, "payload", problem)
+    }
+  }
+  const start: Start<Packet> = (sent, cx) => definition.start(read(sent), cx)
   const end: OnOutcome = (outcome) => {
     context.leave()
     done(outcome)

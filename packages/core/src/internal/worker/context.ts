@@ -18,6 +18,14 @@ import { type StealHost, StealScheduler } from "./stealScheduler.ts"
 import { StealSlots } from "./stealSlots.ts"
 import { Thief } from "./thief.ts"
 
+const readInitialData = (guest: Guest, { data }: Init): unknown => {
+  try {
+    return unpack(guest, data)
+  } catch (cause) {
+    throw new Error(`its initialData cannot be read: ${(cause as Error).message}`, { cause })
+  }
+}
+
 /**
  * One thread's parts, and what it is working on: the invocations of one job, whether it claimed that or helps with it.
  */
@@ -55,7 +63,7 @@ export class WorkerContext implements WorkerEnv, StealHost {
     this.now = guest.now
     this.routes = routes
     this.manifest = init.signature === undefined ? manifestOf(routes) : undefined
-    this.initialData = unpack(guest, init.data)
+    this.initialData = readInitialData(guest, init)
     this.forceHandoffs = init.forceHandoffs
     this.reporter = new Reporter(guest, init, block.words)
     this.killMask = new KillMask(block.words, init.workerSlot)
