@@ -24,15 +24,13 @@ export default TaskSet.make(import.meta.url, {
   spin: Task.make({
     killAfter: "never",
     run: (_, cx) => {
-      cx.progress(1)
-      for (;;) cx.checkpoint()
+      for (; ; cx.progress(1)) cx.checkpoint()
     }
   }),
   stubborn: Task.make({
     killAfter: "10 millis",
     run: (_, cx) => {
-      cx.progress(1)
-      for (;;);
+      for (;;) cx.progress(1)
     }
   }),
   fib: ForkJoin.task({
