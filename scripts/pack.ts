@@ -15,7 +15,10 @@ const modules = globSync(["*.ts", "plain/*.ts"], { cwd: "src" })
 /** What is always loaded together. Each has its imports too, unless an earlier one has them. */
 const groups = [
   { name: "plain", test: /src[\\/]plain[\\/]/ },
-  { name: "context", test: /internal[\\/](context[\\/]|effect[\\/](fiber|light)|task[\\/]effect[\\/](exit|define))/ },
+  {
+    name: "context",
+    test: /internal[\\/](context[\\/]|effect[\\/](fiber|light)|protocol|task[\\/]effect[\\/](exit|define))/
+  },
   { name: "pools", test: /internal[\\/](lifecycle[\\/]|pool[\\/](handle|routes|options|progress|keys))/ }
 ]
 

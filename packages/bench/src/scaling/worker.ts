@@ -75,6 +75,7 @@ export const runWorker = async ({ costs, init, machine, shape }: Run): Promise<v
     onOutput: ignore,
     onUncaught: ignore,
     markOwner: ignore,
+    collectGarbage: ignore,
     exposeControlBlock: ignore
   }
   const task = definitionOf(shapes(costs.call)[shape], {

@@ -9,9 +9,13 @@ export class Spin {
   private penalty: number = 0
   private lastWait: number = Infinity
 
+  get waitsAreShort(): boolean {
+    return this.lastWait <= SLOW_MILLIS
+  }
+
   /** How long to poll before sleeping, this time. */
   allowance(): number {
-    if (this.lastWait > SLOW_MILLIS) return 0
+    if (!this.waitsAreShort) return 0
     if (this.toSkip === 0) return SPIN_MILLIS
     this.toSkip--
     return 0

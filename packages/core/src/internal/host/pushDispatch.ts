@@ -150,11 +150,8 @@ export class PushDispatch implements Dispatch {
   private isFollowable(route: Route): boolean {
     let followable = this.followable.get(route)
     if (followable === undefined) {
-      const { kind, options } = route.definition
-      this.followable.set(
-        route,
-        (followable = kind !== "stream" && killAfterMillis(options.killAfter) >= ANSWER_MILLIS)
-      )
+      const { killAfter, kind } = route.definition
+      this.followable.set(route, (followable = kind !== "stream" && killAfterMillis(killAfter) >= ANSWER_MILLIS))
     }
     return followable
   }

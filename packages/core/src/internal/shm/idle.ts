@@ -9,6 +9,8 @@ import { cancelPark, dismissTimedWaiter, leaveRole, parkOn, prepareToPark, takeR
 
 const TIMED_WAIT_MILLIS = 1
 const BURST_PAUSE_MILLIS = 0.015
+const DOZE_MILLIS = 0.1
+const DOZES = 4
 
 /** What `waitForWork` did. After `PARKED` the worker returns to its event loop until it is unparked. */
 const AWAKE = 0
@@ -35,19 +37,21 @@ export class Idler extends Claimer {
   waitForWork(time: number, inBurst: boolean = false): number {
     const { workerSlot, words } = this
     startWanting(words, workerSlot, 0)
+    // Waking a thread that blocks costs half as much as waking its event loop.
+    const blocks = this.idleSince === undefined && this.spin.waitsAreShort
     if (this.idleSince === undefined) {
       this.idleSince = time
       this.claimsSeen = this.claims()
       this.allowance = this.spin.allowance()
-      if (this.allowance > 0 && this.poll(time, inBurst)) return AWAKE
+      if (this.allowance > 0 ? this.poll(time, inBurst) : inBurst && this.doze()) return AWAKE
     }
     const wakeCount = wakeCountOf(words, workerSlot)
     const isTimed = this.othersAreBusy() && takeRole(words, TIMED_WAITER, workerSlot)
     if (!isTimed) dismissTimedWaiter(words)
     const mayPark = prepareToPark(words, workerSlot, this.hasWork)
-    if (!isTimed) return mayPark ? PARKED : AWAKE
+    if (!isTimed && !blocks) return mayPark ? PARKED : AWAKE
     if (mayPark) parkOn(words, workerSlot, wakeCount, TIMED_WAIT_MILLIS)
-    leaveRole(words, TIMED_WAITER, workerSlot)
+    if (isTimed) leaveRole(words, TIMED_WAITER, workerSlot)
     cancelPark(words, workerSlot)
     return TIMED_OUT
   }
@@ -90,6 +94,19 @@ export class Idler extends Claimer {
       }
     } while (!found && this.now() < until)
     leaveRole(this.words, SPINNER, this.workerSlot)
+    return found
+  }
+
+  /** For a burst that comes too slowly to spin for. It holds the spinner's role, so the host makes no system calls. */
+  private doze(): boolean {
+    const { workerSlot, words } = this
+    if (!takeRole(words, SPINNER, workerSlot)) return false
+    let found = false
+    for (let left = DOZES; left > 0 && !found; left--) {
+      parkOn(words, workerSlot, wakeCountOf(words, workerSlot), DOZE_MILLIS)
+      found = this.hasWork()
+    }
+    leaveRole(words, SPINNER, workerSlot)
     return found
   }
 
