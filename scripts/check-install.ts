@@ -5,7 +5,7 @@
  */
 import assert from "node:assert/strict"
 import { execFileSync } from "node:child_process"
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { existsSync, globSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { delimiter, dirname, join } from "node:path"
 import { pathToFileURL } from "node:url"
@@ -67,8 +67,9 @@ const checkProject = (nodeFolder: string, way: string, manager: string, sources:
   inProject(join(project, "node_modules/.bin/tsc"))
   for (const { file, prints } of quickStart) assert.equal(inProject("node", file), prints ?? "")
   for (const name of packages) {
-    const built = join(project, "node_modules/@heddle", name, "dist/index")
-    for (const extension of [".js", ".d.ts", ".js.map"]) assert.ok(existsSync(built + extension), built + extension)
+    const built = join(project, "node_modules/@heddle", name, "dist")
+    for (const files of ["index.js", "index.d.ts", "internal/*.js.map"])
+      assert.notEqual(globSync(files, { cwd: built }).length, 0, `${built} has no ${files}`)
   }
   for (const closed of ["@heddle/core/internal/task", "@heddle/node/internal/host"]) {
     assert.throws(() => inProject("node", "-e", `import("${closed}")`), /ERR_PACKAGE_PATH_NOT_EXPORTED/)
