@@ -3,8 +3,8 @@ import type { LossReason } from "../../Errors.ts"
 
 /** Bytes with native text conversion, which is many times faster than `TextEncoder`. Node's Buffer is one. */
 export interface TextBytes extends Uint8Array {
-  write(text: string, offset: number, encoding: "utf8" | "utf16le"): number
-  toString(encoding?: "utf8" | "utf16le" | "latin1", start?: number, end?: number): string
+  write(text: string, offset: number, encoding: "latin1" | "utf16le"): number
+  toString(encoding?: "latin1" | "utf16le", start?: number, end?: number): string
 }
 
 export interface Runtime {

@@ -4,24 +4,28 @@ import type { Packet, WireRuntime } from "./format.ts"
 import { Reader } from "./reader.ts"
 import { CLONED, Writer } from "./writer.ts"
 
-const encoder = new TextEncoder()
-const decoder = new TextDecoder("utf-8", { ignoreBOM: true })
+const UNITS_PER_CALL = 4096
 
 /** `TextBytes` from the language alone, for code that has no runtime to ask. */
 class StandardBytes extends Uint8Array<ArrayBufferLike> implements TextBytes {
-  write(text: string, offset: number, encoding: "utf8" | "utf16le"): number {
-    if (encoding === "utf8") return encoder.encodeInto(text, new Uint8Array(this.buffer, offset)).written
-    const view = new DataView(this.buffer, offset)
-    for (let i = 0; i < text.length; i++) view.setUint16(2 * i, text.charCodeAt(i), true)
-    return 2 * text.length
+  write(text: string, offset: number, encoding: "latin1" | "utf16le"): number {
+    let at = offset
+    for (let i = 0; i < text.length; i++) {
+      this[at++] = text.charCodeAt(i)
+      if (encoding === "utf16le") this[at++] = text.charCodeAt(i) >> 8
+    }
+    return at - offset
   }
 
-  override toString(encoding?: "utf8" | "utf16le" | "latin1", start: number = 0, end: number = this.length): string {
-    if (encoding === "utf8") return decoder.decode(new Uint8Array(this.buffer, start, end - start))
-    // A decoder would replace lone surrogates, and its "latin1" is Windows-1252.
+  // A decoder would replace lone surrogates, and its "latin1" is Windows-1252.
+  override toString(encoding?: "latin1" | "utf16le", start: number = 0, end: number = this.length): string {
     let text = ""
-    for (let i = start; i < end; i++)
-      text += String.fromCharCode(encoding === "latin1" ? this[i] : this[i] | (this[++i] << 8))
+    for (let at = start; at < end;) {
+      const units: Array<number> = []
+      while (at < end && units.length < UNITS_PER_CALL)
+        units.push(encoding === "latin1" ? this[at++] : this[at++] | (this[at++] << 8))
+      text += String.fromCharCode(...units)
+    }
     return text
   }
 }

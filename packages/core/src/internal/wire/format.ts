@@ -19,8 +19,8 @@ export const INT = 4
 export const DOUBLE = 5
 /** One byte of length, then one byte for each character. */
 export const SHORT_TEXT = 6
-export const UTF8 = 7
-/** For text with lone surrogates, which UTF-8 cannot hold. */
+/** Text is copied in the two forms that engines keep it in. Converting to UTF-8 and back costs several times more. */
+export const LATIN1 = 7
 export const UTF16 = 8
 /** Its digits in base 16, as text. */
 export const BIGINT = 9

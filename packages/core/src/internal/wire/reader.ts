@@ -89,7 +89,7 @@ export class Reader extends Source {
       case F.OBJECT:
         return this.fields({}, this.deeper(depth))
       case F.ARRAY:
-        return this.items(this.remember([]), this.deeper(depth))
+        return this.array(this.deeper(depth))
       case F.TRUE:
         return true
       case F.FALSE:
@@ -98,7 +98,7 @@ export class Reader extends Source {
         return null
       case F.UNDEFINED:
         return undefined
-      case F.UTF8:
+      case F.LATIN1:
       case F.UTF16:
         return this.longText(tag)
       default:
@@ -179,6 +179,14 @@ export class Reader extends Source {
 
   private remember<A>(value: A): A {
     return (this.seen[this.seenCount++] = value)
+  }
+
+  /** An array that is pushed to begins with room for 17 items, and most have only a few. */
+  private array(depth: number): Array<unknown> {
+    const length = this.int()
+    const array = this.remember(new Array<unknown>(length > 0 && length < F.LONG_ARRAY ? length : 0))
+    for (let i = 0; i < length; i++) array[i] = this.value(depth)
+    return array
   }
 
   private items(into: Array<unknown>, depth: number): Array<unknown> {

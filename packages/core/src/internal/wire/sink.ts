@@ -9,6 +9,8 @@ const MAX_BYTES = 2 ** 31 - 8
 const TEXT_GROUP = 1 << 13
 /** From this many bytes on, a call to the runtime's own way of copying pays. */
 const LONG_RUN = 1 << 13
+/** V8 answers at once for a string that it keeps in single bytes. */
+const WIDE = /[\u0100-\uffff]/
 const isNoNumber = (value: unknown): boolean => typeof value !== "number"
 
 /** Bytes that belong at `at`, and are still only in their owner's buffer. */
@@ -121,12 +123,11 @@ export class Sink {
       this.size = at
     }
     if (length > this.attachAbove) return this.attach(F.ATTACHED, text)
-    const at = this.reserve(5 + length * 3)
-    const wellFormed = text.isWellFormed()
-    const written = this.bytes.write(text, at + 5, wellFormed ? "utf8" : "utf16le")
-    this.bytes[at] = wellFormed ? F.UTF8 : F.UTF16
-    this.view.setInt32(at + 1, written, true)
-    this.size = at + 5 + written
+    const isWide = WIDE.test(text)
+    const size = isWide ? 2 * length : length
+    this.int(isWide ? F.UTF16 : F.LATIN1, size)
+    const at = this.reserve(size)
+    this.bytes.write(text, at, isWide ? "utf16le" : "latin1")
   }
 
   /** Returns false, having written nothing, if the array has anything else in it. So does `texts`. */

@@ -113,8 +113,8 @@ export class Source {
 
   protected longText(tag: number): string {
     if (tag === F.ATTACHED) return this.lookUp(this.attached ?? []) as string
-    if (tag !== F.UTF8 && tag !== F.UTF16) throw corrupt("text was expected")
-    return this.bytes.toString(tag === F.UTF8 ? "utf8" : "utf16le", this.skip(this.int()), this.at)
+    if (tag !== F.LATIN1 && tag !== F.UTF16) throw corrupt("text was expected")
+    return this.bytes.toString(tag === F.LATIN1 ? "latin1" : "utf16le", this.skip(this.int()), this.at)
   }
 
   /** Text that is to be a key. */
