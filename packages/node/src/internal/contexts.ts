@@ -21,7 +21,7 @@ export function makeContexts(): Contexts {
   }
   return {
     markOwner(owner) {
-      owners.enterWith((latest = owner))
+      latest = owner
     },
     owner() {
       return owners.getStore()
