@@ -65,7 +65,6 @@ export const addExtensions = (more: ReadonlyArray<Extension>): void => {
 export const extensionNamed = (name: string): Extension => {
   const extension = extensions.get(name)
   if (extension !== undefined) return extension
-  throw new RangeError(
-    `it holds a value of Effect's (${name.slice(0, 40)}), which a plain worker lacks. Send plain data`
-  )
+  if (!/^[A-Z]\w{2,20}$/.test(name)) throw new RangeError("Corrupt packet: it names no type")
+  throw new RangeError(`it holds a value of Effect's (${name}), which a plain worker lacks. Send plain data`)
 }
