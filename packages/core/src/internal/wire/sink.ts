@@ -11,7 +11,6 @@ const TEXT_GROUP = 1 << 13
 const LONG_RUN = 1 << 13
 /** V8 answers at once for a string that it keeps in single bytes. */
 const WIDE = /[\u0100-\uffff]/
-const isNoNumber = (value: unknown): boolean => typeof value !== "number"
 
 /** Bytes that belong at `at`, and are still only in their owner's buffer. */
 interface Loan {
@@ -132,11 +131,13 @@ export class Sink {
 
   /** Returns false, having written nothing, if the array has anything else in it. So does `texts`. */
   numbers(array: ReadonlyArray<unknown>): boolean {
-    // A loop of our own would see every kind of array, and V8 would then box each element of one that holds doubles.
-    if (typeof array[0] !== "number" || array.findIndex(isNoNumber) >= 0) return false
-    this.int(F.NUMBERS, array.length)
-    const at = this.reserveAligned(array.length * 8)
-    new Float64Array(this.bytes.buffer, at, array.length).set(array as ReadonlyArray<number>)
+    const { length } = array
+    // With indexing, this would see every kind of array, and V8 would then box each element of one that holds doubles.
+    for (let i = 0; i < length; i++) if (typeof array.at(i) !== "number") return false
+    this.int(F.NUMBERS, length)
+    const at = this.reserveAligned(length * 8)
+    const doubles = new Float64Array(this.bytes.buffer, at, length)
+    for (let i = 0; i < length; i++) doubles[i] = array.at(i) as number
     return true
   }
 
