@@ -3,7 +3,7 @@
  * worker's `WANT` word decides that, as it does for a fork.
  */
 import type { JobId, Lane, WorkerSlot } from "../base/ids.ts"
-import { compareExchange, load, store } from "./atomics.ts"
+import { compareExchange, store } from "./atomics.ts"
 import { hasJobFor } from "./lanes.ts"
 import * as L from "./layout.ts"
 import { HANDED, idleWant } from "./offers.ts"
@@ -23,7 +23,7 @@ export const handOver = (words: Int32Array, workerSlot: WorkerSlot, lane: Lane, 
   // From now on it can be killed for the job, even if a timer of its own keeps it from beginning.
   enterJob(words, workerSlot, jobId)
   cancelPark(words, workerSlot)
-  // A message does not end a timed wait.
-  if (load(words, L.TIMED_WAITER) === workerSlot + 1) unpark(words, workerSlot)
+  // It may be blocked in a wait, which a message does not end.
+  unpark(words, workerSlot)
   return true
 }
