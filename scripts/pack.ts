@@ -20,7 +20,11 @@ const groups = [
     name: "context",
     test: /internal[\\/](context[\\/]|effect[\\/](fiber|light)|protocol|task[\\/]effect[\\/](exit|define))/
   },
-  { name: "pools", test: /internal[\\/](lifecycle[\\/]|pool[\\/](handle|routes|options|progress|keys))/ }
+  {
+    name: "pools",
+    test: /internal[\\/](lifecycle[\\/]|pool[\\/](handle|routes|options|progress|keys|losses|replayBudget))/
+  },
+  { name: "runtime", test: /internal[\\/](timers|files|compat[\\/]runtimeName)\.ts/ }
 ]
 
 /** A module named `*.inlined.ts` is run now, and only the values that it exports are packed. */

@@ -83,6 +83,27 @@ const onAnyWorker = (it) => {
       expect((yield* problemOf(pool.run.reverse(buffers[0]))).message).toContain("its payload cannot be sent")
     })
   )
+
+  it.effect.each([10, 100_000])("moves a buffer of %i bytes with the views that are on it", (size) =>
+    Effect.gen(function* () {
+      const pool = yield* Pool
+      const whole = new Uint8Array(size)
+      expect(yield* pool.run.writeThrough([whole, whole.subarray(1, 3)])).toEqual([size, 7])
+      expect(whole.buffer.detached).toBe(true)
+      expect(yield* pool.run.reverse(new Uint8Array(pattern(size)))).toEqual(pattern(size).reverse())
+      expect(yield* pool.run.gaveAway()).toBe(true)
+    })
+  )
+
+  it.effect("loses no moved buffer when its batch is cut short", () =>
+    Effect.gen(function* () {
+      const pool = yield* Pool
+      yield* pool.forEach.measure(new Array(5000).fill(0))
+      const payloads = Array.from({ length: 3000 }, (_, i) => (i % 500 === 1 ? new Uint8Array(3) : i % 500 ? 0 : 5))
+      const expected = payloads.map((sent) => sent.length ?? sent)
+      expect(yield* pool.forEach.measure(payloads)).toEqual(expected)
+    })
+  )
 }
 
 layer(poolOn("thread"), realTime)("a pool of threads", (it) => {

@@ -35,6 +35,19 @@ const calls = {
     success: Transferable.Uint8Array,
     run: (bytes) => (given = bytes.reverse())
   }),
+  /** Its time is set by the payload, so that a batch can be cut short. */
+  measure: Task.make({
+    payload: Schema.Union([Schema.Number, Transferable.Uint8Array]),
+    run: (sent) => {
+      if (typeof sent !== "number") return sent.length
+      if (sent > 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, sent)
+      return sent
+    }
+  }),
+  writeThrough: Task.make({
+    payload: Schema.Tuple([Transferable.Uint8Array, Schema.Uint8Array]),
+    run: ([whole, part]) => ((whole[1] = 7), [whole.length, part[0]])
+  }),
   gaveAway: Task.make({ run: () => given.buffer.detached }),
   greet: Task.make({ payload: Transferable.MessagePort, run: (port) => port.postMessage("hello") }),
   increment: Task.make({

@@ -7,7 +7,7 @@ import { unwrapStream } from "../effect/light.ts"
 import { loaded } from "../lifecycle/loading.ts"
 import type { Backend } from "../pool/backend.ts"
 import { cannotCross } from "../task/route.ts"
-import { PayloadPacker } from "./broadcastValues.ts"
+import { Packer } from "../wire/copy.ts"
 import type { HostPool } from "./hostPool.ts"
 
 /** Enough batches under way that a worker finds the next one waiting. */
@@ -16,16 +16,15 @@ const BATCHES_PER_WORKER = 4
 const callStreams = new Lazy(() => import("./streams.ts"))
 
 const broadcastOn = (pool: HostPool): Backend["broadcast"] => {
-  const packer = new PayloadPacker()
+  const packer = new Packer(pool.host)
   return (route, payload, replace) =>
     Effect.callback<unknown, unknown>((resume) => {
       if (!pool.admission.open) return resume(Effect.fail(pool.rejected("closed")))
       // It would wait for the task that is waiting for it.
       if (callingJobOf(Fiber.getCurrent()!.context, pool)) return resume(Effect.fail(pool.rejected("nested")))
       try {
-        pool.broadcasts.send(route, packer.pack(pool.host, route, payload), replace, (exit) =>
-          pool.runQueue.add({ advance: () => resume(exit) })
-        )
+        const packet = packer.pack((writer) => route.payload.write(writer, payload))
+        pool.broadcasts.send(route, packet, replace, (exit) => pool.runQueue.add({ advance: () => resume(exit) }))
       } catch (problem) {
         resume(Exit.die(cannotCross(route, "payload", problem)))
       }

@@ -38,7 +38,7 @@ export const capture = (call: CallRecord, writer: Writer, inBurst: boolean): Job
   let moved = route.payload.write(writer, batch.payloads[batch.from])
   let next = batch.from + 1
   try {
-    for (; next < batch.to && writer.size < BATCH_BYTES && writer.attached === undefined; next++)
+    for (; next < batch.to && !moved && writer.size < BATCH_BYTES && writer.attached === undefined; next++)
       moved = route.payload.write(writer, batch.payloads[next])
   } catch {
     // It is the first of the next batch, and fails there by itself.

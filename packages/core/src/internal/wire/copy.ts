@@ -53,6 +53,30 @@ export const pack = (
   return writer.take().packet
 }
 
+/** For packets that are made often, since a new Writer costs more than a small value does. */
+export class Packer {
+  /** Absent while it is in use, because a getter in a value may itself pack one. */
+  private writer: Writer | undefined = undefined
+  private readonly runtime: WireRuntime
+
+  constructor(runtime: WireRuntime) {
+    this.runtime = runtime
+  }
+
+  /** Throws if `write` does. */
+  pack(write: (writer: Writer) => void): Packet {
+    const writer = this.writer ?? new Writer(this.runtime)
+    this.writer = undefined
+    writer.borrow()
+    write(writer)
+    const isSmall = writer.size < 1 << 16
+    const { attached, bytes } = writer.take().packet
+    if (isSmall) this.writer = writer
+    // A buffer that has grown may be half empty, and all of it would be kept, and copied for each reader.
+    return { attached, bytes: bytes.length < bytes.buffer.byteLength ? bytes.slice() : bytes }
+  }
+}
+
 export const unpack = (runtime: WireRuntime, packet: Packet): unknown => {
   const reader = new Reader(runtime)
   reader.openPacket(packet)

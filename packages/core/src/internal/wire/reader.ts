@@ -2,13 +2,16 @@ import { ARRAY_BUFFER, constructors, viewOf } from "./binary.ts"
 import { extensionNamed } from "./extensions.ts"
 import * as F from "./format.ts"
 import { layoutReaderFor, type ReadsLayout } from "./knownLayouts.ts"
-import { addHeapPressure } from "./pressure.ts"
+import { addHeapPressure, noteArrival } from "./pressure.ts"
 import { knownShapes, ShapeReader } from "./shapeReader.ts"
 import { corrupt, Source } from "./source.ts"
 import { isStackOverflow, tooDeepForStack } from "./unsendable.ts"
 
 export const defineField = (object: object, key: string, value: unknown, enumerable: boolean = true): void =>
   void Object.defineProperty(object, key, { value, enumerable, writable: true, configurable: true })
+
+/** What a reader is open on when it has no packet. */
+let nothing: F.Memory | undefined
 
 /**
  * Reads back the values that a Writer wrote. Bytes that no Writer wrote give an error, in time linear in their size.
@@ -21,13 +24,10 @@ export class Reader extends Source {
   private shapeCount: number = 0
   private lastLayout: ReadsLayout | undefined = undefined
   readonly runtime: F.WireRuntime
-  private readonly nothing: F.Memory
 
   constructor(runtime: F.WireRuntime) {
-    const nothing = new F.Memory(runtime, new ArrayBuffer(0))
-    super(nothing)
+    super((nothing ??= new F.Memory(runtime, new ArrayBuffer(0))))
     this.runtime = runtime
-    this.nothing = nothing
   }
 
   open(memory: F.Memory, offset: number, size: number, attached?: ReadonlyArray<unknown>): void {
@@ -51,7 +51,7 @@ export class Reader extends Source {
 
   /** Lets go of the packet. */
   close(): void {
-    this.open(this.nothing, 0, 0)
+    this.open(nothing!, 0, 0)
   }
 
   next(): unknown {
@@ -159,7 +159,7 @@ export class Reader extends Source {
       case F.ATTACHED:
         return this.lookUp(this.attached ?? [])
       case F.ATTACHED_OBJECT:
-        return this.remember(this.lookUp(this.attached ?? []))
+        return this.remember(noteArrival(this.lookUp(this.attached ?? [])))
       default:
         throw corrupt(`unknown tag ${tag}`)
     }

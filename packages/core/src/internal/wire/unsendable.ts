@@ -20,7 +20,7 @@ export class Unsendable extends TypeError {
   within(step: string): this {
     if (step === "") return this
     this.steps = [step, ...this.steps.slice(0, SHOWN_STEPS)]
-    const path = this.steps.slice(0, SHOWN_STEPS).join("") + (this.steps.length > SHOWN_STEPS ? "…" : "")
+    const path = this.steps.slice(0, SHOWN_STEPS).join("") + (this.steps.length > SHOWN_STEPS ? "..." : "")
     this.message = `${this.what} at ${path.replace(/^\./, "")} ${this.problem}`
     return this
   }

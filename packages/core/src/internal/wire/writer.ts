@@ -1,6 +1,7 @@
 import * as B from "./binary.ts"
 import { type Class, classify } from "./classify.ts"
 import * as F from "./format.ts"
+import { noteDeparture } from "./pressure.ts"
 import { Seen } from "./seen.ts"
 import { MAX_SHAPE_KEYS, newNumbering, shapeOf } from "./shapeWriter.ts"
 import { Sink } from "./sink.ts"
@@ -16,6 +17,8 @@ export const CLONED = 1
 export const UNCHANGED = 2
 
 const HUGE_ARRAY = 128
+/** Up to this size, copying a buffer through shared memory is quicker than the message that would move it. */
+const COPIED_TRANSFER_BYTES = 1 << 15
 const ERROR_KEYS = ["stack", "message", ...F.HIDDEN_ERROR_KEYS]
 const { hasOwnProperty, propertyIsEnumerable } = Object.prototype
 
@@ -99,9 +102,14 @@ export class Writer extends Sink {
     this.endLoans()
     const twins = this.runtime.detach(originals)
     const twinOf = new Map<unknown, unknown>(originals.map((original, i) => [original, twins[i]]))
-    const attached = this.attached!
-    for (let i = firstAttachment; i < attached.length; i++) attached[i] = twinOf.get(attached[i]) ?? attached[i]
-    this.transfer = [...(this.transfer ?? []), ...twins]
+    const copied = new Set(twins)
+    const attached = this.attached ?? []
+    for (let i = firstAttachment; i < attached.length; i++) {
+      attached[i] = twinOf.get(attached[i]) ?? attached[i]
+      if (copied.delete(attached[i] as Transferable)) (this.transfer ??= []).push(attached[i] as Transferable)
+    }
+    // This frees their memory now, with no collection.
+    for (const buffer of copied) (buffer as ArrayBuffer).transfer(0)
   }
 
   /** Only for use during `add`. */
@@ -288,7 +296,7 @@ export class Writer extends Sink {
     const moves = this.movable?.has(buffer) === true && byteLength === buffer.byteLength
     if (moves && isView) return this.viewOn(buffer, type, 0, byteLength)
     ;(this.binaries ??= []).push(binary)
-    if (moves) return this.move(buffer as ArrayBuffer)
+    if (moves) return this.moveBuffer(buffer as ArrayBuffer)
     const placement = isView ? this.placements?.get(binary) : undefined
     if (placement !== undefined) return this.viewOn(placement.buffer, type, placement.offset, byteLength)
     if (!isView && (buffer as ArrayBuffer).resizable) return this.platformObject(buffer)
@@ -312,6 +320,14 @@ export class Writer extends Sink {
     this.int(F.VIEW, type)
     this.number(offset)
     this.number(byteLength)
+  }
+
+  /** Its owner loses it either way. */
+  private moveBuffer(buffer: ArrayBuffer): void {
+    noteDeparture(buffer)
+    if (buffer.byteLength > COPIED_TRANSFER_BYTES || buffer.resizable) return this.move(buffer)
+    ;(this.moved ??= new Set()).add(buffer)
+    this.blob(B.ARRAY_BUFFER, B.bytesOf(buffer))
   }
 
   private move(transferable: Transferable): void {

@@ -7,16 +7,17 @@ import { Invocation, type Start } from "../task/invocation.ts"
 import { Job } from "../task/job.ts"
 import type { OnOutcome, Outcome } from "../task/outcome.ts"
 import { cannotCross, type Route } from "../task/route.ts"
-import { pack, unpack } from "../wire/copy.ts"
-import type { Packet, WireRuntime } from "../wire/format.ts"
+import { Packer, unpack } from "../wire/copy.ts"
+import type { Packet } from "../wire/format.ts"
+import { CLONED } from "../wire/writer.ts"
 import type { WorkerContext } from "./context.ts"
 
 /** The result is always copied, because it may be a part of what the broadcast has set up. */
-const endOfBroadcast = (runtime: WireRuntime, route: Route, outcome: Outcome): BroadcastEnded => {
+const endOfBroadcast = (packer: Packer, isolated: boolean, route: Route, outcome: Outcome): BroadcastEnded => {
   const type = "BroadcastEnded"
-  if (outcome._tag === "Failure") return { type, failure: packFailure(outcome.cause, route, runtime.isolated) }
+  if (outcome._tag === "Failure") return { type, failure: packFailure(outcome.cause, route, isolated) }
   try {
-    return { type, result: pack(runtime, route.success.encode(outcome.value)) }
+    return { type, result: packer.pack((writer) => writer.add(route.success.encode(outcome.value), CLONED)) }
   } catch (problem) {
     return { type, problem: cannotCross(route, "result", problem).message }
   }
@@ -39,10 +40,12 @@ export class Broadcaster {
   private readonly parts: Map<number, number> = new Map()
   private readonly context: WorkerContext
   private readonly level: number
+  private readonly packer: Packer
 
   constructor(context: WorkerContext, level: number) {
     this.context = context
     this.level = level
+    this.packer = new Packer(context.guest)
     publishVersion(context.words, context.workerSlot, 0)
   }
 
@@ -57,7 +60,7 @@ export class Broadcaster {
     this.lastId = broadcast.id
     context.reporter.note({ type: "BroadcastStarted", id: broadcast.id })
     this.run(broadcast, (outcome) => {
-      const ended = endOfBroadcast(context.guest, context.routes[broadcast.task], outcome)
+      const ended = endOfBroadcast(this.packer, context.guest.isolated, context.routes[broadcast.task], outcome)
       this.awaitsVerdict = outcome._tag === "Failure"
       context.scheduler.prepareToIdle()
       context.flush(undefined)
