@@ -6,8 +6,9 @@ import * as References from "effect/References"
 import * as Scope from "effect/Scope"
 import * as Tracer from "effect/Tracer"
 import { EFFECT_KEY, EXIT_KEY } from "./brands.ts"
+import { addPair, peek } from "./context.ts"
 import * as Internals from "./fiber.ts"
-import { forkWithFinalizer } from "./scope.ts"
+import { addFinalizer, removeFinalizer } from "./scope.ts"
 
 const nothing = (): void => {}
 
@@ -51,11 +52,26 @@ const probes: Readonly<Record<string, () => boolean>> = {
     return order[0] === "first"
   },
   "a Scope's state": () => {
-    let ran = false
-    const parent = Scope.makeUnsafe()
-    forkWithFinalizer(parent, () => Effect.sync(() => void (ran = true)))
-    Effect.runSync(Scope.close(parent, Exit.void))
-    return ran
+    const ran: Array<string> = []
+    const scope = Scope.makeUnsafe()
+    const note = (name: string): Effect.Effect<void> => Effect.sync(() => void ran.push(name))
+    const removed = {}
+    addFinalizer(scope, {}, () => note("first"))
+    addFinalizer(scope, removed, () => note("removed"))
+    Effect.runSync(Scope.addFinalizer(scope, note("last")))
+    removeFinalizer(scope, removed)
+    Effect.runSync(Scope.close(scope, Exit.void))
+    return ran.join() === "last,first"
+  },
+  "a Context's fields": () => {
+    const [a, b, c] = ["a", "b", "c"].map((key) =>
+      Context.Reference<number | undefined>(key, { defaultValue: () => 0 })
+    )
+    const context = Context.add(addPair(Context.make(a, 1), b.key, 2, c.key, 3), b, 4)
+    const readers = [peek, Context.get, (_: unknown, { key }: typeof a) => context.mapUnsafe.get(key)] as Array<
+      typeof peek
+    >
+    return readers.every((read) => [a, b, c].map((key) => read(context, key)).join() === "1,4,3")
   },
   "a fiber's async context": () => waiting(Context.empty(), (fiber) => "_asyncContext" in fiber),
   "a fiber's cache": () => {

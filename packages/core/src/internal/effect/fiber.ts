@@ -62,8 +62,8 @@ export class FiberSnapshot implements Caller {
   readonly cache: Caller["cache"]
   private _asyncContext: AsyncContext | undefined = undefined
 
-  constructor(fiber: AnyFiber) {
-    this.context = fiber.context
+  constructor(fiber: AnyFiber, context: Caller["context"]) {
+    this.context = context
     this.cache = fiber.cache
   }
 

@@ -1,6 +1,6 @@
 import type { AnyEffect } from "../lifecycle/submission.ts"
 import * as Cause from "effect/Cause"
-import * as Context from "effect/Context"
+import type * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
@@ -16,6 +16,7 @@ import { CurrentTask, type RunningTask } from "../context/currentTask.ts"
 import { runTimeoutMillis } from "../context/duration.ts"
 import { closeTaskScope } from "../context/taskScope.ts"
 import { CurrentTenant } from "../context/tenant.ts"
+import { addPair, peek } from "../effect/context.ts"
 import { type AnyFiber, type Caller, inAsyncContextOf, observeFirst, spanOf } from "../effect/fiber.ts"
 import { despiteFakes } from "../lifecycle/eventLoop.ts"
 import { limitRun, overrunOf } from "../lifecycle/runTimeout.ts"
@@ -38,22 +39,20 @@ export interface FiberMode extends SubmitMode {
 
 /** One task on an executor. It runs on a fiber and in a Scope of its own, while its caller is suspended. */
 export class FiberTask extends Submission implements RunningTask {
-  readonly runTime: MovingAverage
-  readonly log: TaskLog
-  outer: RunningTask | undefined
-  private readonly label: string | undefined
-  private readonly tenant: CallOptions["tenant"]
-  private readonly lineFinder: FiberMode["findLine"]
-  private task: AnyEffect
-  private prepare: FiberMode["prepare"]
+  declare readonly runTime: MovingAverage
+  declare readonly log: TaskLog
+  declare outer: RunningTask | undefined
+  launched: boolean = false
+  declare private readonly label: string | undefined
+  declare private readonly tenant: CallOptions["tenant"]
+  declare private readonly lineFinder: FiberMode["findLine"]
+  declare private task: AnyEffect
+  declare private prepare: FiberMode["prepare"]
   private fiber: AnyFiber | undefined = undefined
   private scope: Scope.Closeable | undefined = undefined
   private context: Context.Context<unknown> | undefined = undefined
-  private launched: boolean = false
   private stopping: boolean = false
   private startedAt: number = 0
-  /** By the wall clock, which is cheap enough to read for every task. */
-  private launchedAt: number = 0
 
   constructor(
     pool: FiberPool,
@@ -74,7 +73,7 @@ export class FiberTask extends Submission implements RunningTask {
         : limitRun(task, { pool: pool.name, name: this.name, millis: runTimeoutMillis(options.runTimeout) })
     this.prepare = mode?.prepare
     this.lineFinder = mode?.findLine
-    this.outer = caller.getRef(CurrentTask)
+    this.outer = peek(caller.context, CurrentTask)
     for (let outer = this.outer; outer !== undefined && this.parent === undefined; outer = outer.outer) {
       if (!(outer instanceof FiberTask)) continue
       if (outer.core === pool && outer.state === PERMITTED) this.parent = outer
@@ -91,17 +90,12 @@ export class FiberTask extends Submission implements RunningTask {
     return this.label ?? (span?._tag === "Span" ? span.name : undefined)
   }
 
-  /** It has neither started nor been answered. */
-  get isPending(): boolean {
-    return !this.launched && this.caller !== undefined
-  }
-
   dump(): TaskDump {
     return {
       name: this.name,
       tenant: this.tenant === undefined ? this.caller?.getRef(CurrentTenant) : String(this.tenant),
       state: this.stopping ? "stopping" : "running",
-      millis: this.launched ? Math.max(0, this.core.clock.currentTimeMillisUnsafe() - this.launchedAt) : 0
+      millis: this.launched ? Math.max(0, this.now() - this.startedAt) : 0
     }
   }
 
@@ -150,13 +144,17 @@ export class FiberTask extends Submission implements RunningTask {
     this.prepare = undefined
   }
 
+  /** Only a dump needs the age of a task that is not timed, and the wall clock is the cheaper to read. */
+  private now(): number {
+    return this.samples > 0 ? this.core.now() : this.core.clock.currentTimeMillisUnsafe()
+  }
+
   private launch(): void {
     this.launched = true
-    this.launchedAt = this.core.clock.currentTimeMillisUnsafe()
-    if (this.samples > 0) this.startedAt = this.core.now()
+    this.startedAt = this.now()
     const scope = (this.scope = Scope.makeUnsafe())
     const inherited = despiteFakes.context(withTenant(this.caller!.context, this.tenant))
-    const own = Context.addUnsafe(Context.addUnsafe(inherited, Scope.Scope.key, scope), CurrentTask.key, this)
+    const own = addPair(inherited, Scope.Scope.key, scope, CurrentTask.key, this)
     const context = (this.context = ((this.core as FiberPool).registry.watchTask?.(own) ??
       own) as Context.Context<unknown>)
     let fiber: AnyFiber

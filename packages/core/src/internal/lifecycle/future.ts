@@ -9,8 +9,9 @@ import { Cancelled, type CancelReason, Rejected, type RejectReason } from "../er
 import type { Future } from "../../Future.ts"
 import { runGuarded } from "../base/uncaught.ts"
 import { blame, CurrentDeadline, type Deadline } from "../context/deadline.ts"
+import { peek } from "../effect/context.ts"
 import { type AnyFiber, observeFirst } from "../effect/fiber.ts"
-import { forkWithFinalizer } from "../effect/scope.ts"
+import { addFinalizer, removeFinalizer } from "../effect/scope.ts"
 import { Gate } from "./gate.ts"
 
 export const TypeId = "~heddle/Future"
@@ -48,15 +49,16 @@ export class FutureImpl<A, E> extends Effectable.Class<A, E | Cancelled> {
   /** Only once somebody waits. */
   private settled: Gate | undefined = undefined
   private listeners: Array<() => void> | undefined = undefined
-  private wasRead: boolean = false
-  private readonly membership: Scope.Closeable
+  /** Until it has been read. */
+  private scope: Scope.Scope | undefined
   private readonly deadline: Deadline | undefined
 
   /** `scope` is not closed, and `run` is called in the same step. */
   constructor(scope: Scope.Scope, deadline: Deadline | undefined) {
     super()
-    this.membership = forkWithFinalizer(scope, () => this.leave())
+    this.scope = scope
     this.deadline = deadline
+    addFinalizer(scope, this, this.leave.bind(this))
   }
 
   get [TypeId](): typeof TypeId {
@@ -87,7 +89,7 @@ export class FutureImpl<A, E> extends Effectable.Class<A, E | Cancelled> {
   }
 
   asEffect(): Effect.Effect<A, E | Cancelled> {
-    return this.read() ?? Effect.flatMap(this.ended, () => this.read()!)
+    return this.read() ?? (this.settled ??= new Gate()).whenOpen<A, E | Cancelled>(this)
   }
 
   read(): Exit.Exit<A, E | Cancelled> | undefined {
@@ -131,7 +133,7 @@ export class FutureImpl<A, E> extends Effectable.Class<A, E | Cancelled> {
 
   /** Its finalizer in the scope. */
   private leave(): Effect.Effect<void> {
-    if (this.wasRead) return Effect.void
+    if (this.scope === undefined) return Effect.void
     return Effect.suspend(() => {
       this.stop("scope")
       return Effect.flatMap(this.ended, () => this.logIfUnread())
@@ -163,15 +165,13 @@ export class FutureImpl<A, E> extends Effectable.Class<A, E | Cancelled> {
 
   private logIfUnread(): Effect.Effect<void> {
     const exit = this.exit!
-    if (this.wasRead || Exit.isSuccess(exit)) return Effect.void
+    if (this.scope === undefined || Exit.isSuccess(exit)) return Effect.void
     return Effect.logError("A Future failed and nobody read it before its scope closed", exit.cause)
   }
 
-  /** Leaves the scope. The finalizer that closing gives back has nothing left to do. */
   private release(): void {
-    if (this.wasRead) return
-    this.wasRead = true
-    Scope.closeUnsafe(this.membership, Exit.void)
+    if (this.scope !== undefined) removeFinalizer(this.scope, this)
+    this.scope = undefined
   }
 }
 
@@ -195,7 +195,7 @@ export const submit = <A, E, R>(
     const fiber = Fiber.getCurrent()!
     const scope = Context.getUnsafe(fiber.context, Scope.Scope)
     if (scope.state._tag === "Closed") return resume(Effect.fail(rejected("closed")))
-    const deadline = fiber.getRef(CurrentDeadline)
+    const deadline = peek(fiber.context, CurrentDeadline)
     const future = new FutureImpl<A, E | Rejected>(scope, deadline)
     let isAnswered = false
     const onAccepted = (): void => {

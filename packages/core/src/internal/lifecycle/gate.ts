@@ -9,9 +9,13 @@ export class Gate {
   private listeners: Set<() => void> | undefined = undefined
 
   get await(): Effect.Effect<void> {
+    return this.whenOpen(Effect.void)
+  }
+
+  whenOpen<A, E>(next: Effect.Effect<A, E>): Effect.Effect<A, E> {
     return Effect.callback((resume) => {
-      if (this.isOpen) return resume(Effect.void)
-      const listener = (): void => resume(Effect.void)
+      if (this.isOpen) return resume(next)
+      const listener = (): void => resume(next)
       if (this.first === undefined && this.listeners === undefined) this.first = listener
       else (this.listeners ??= new Set()).add(listener)
       return Effect.sync(() => {

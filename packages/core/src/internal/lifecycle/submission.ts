@@ -13,6 +13,7 @@ import { BadOption, misuse, show } from "../base/options.ts"
 import type { Runnable } from "../base/runQueue.ts"
 import { CurrentDeadline, type Deadline } from "../context/deadline.ts"
 import { CurrentTenant } from "../context/tenant.ts"
+import { peek } from "../effect/context.ts"
 import type { Caller } from "../effect/fiber.ts"
 import { signalOf } from "./overloadSignal.ts"
 import type { PoolCore } from "./poolCore.ts"
@@ -42,13 +43,16 @@ const weightOf = ({ admission, name }: PoolCore, tenant: string): number => {
 export const withTenant = <R>(context: Context.Context<R>, tenant: SchedulingOptions["tenant"]): Context.Context<R> =>
   tenant === undefined ? context : Context.add(context, CurrentTenant, String(tenant))
 
-/** One use of a pool by a fiber, which is suspended until this delivers its result. */
+/**
+ * One use of a pool by a fiber, which is suspended until this delivers its result. Every call makes one, so the fields
+ * that the constructor sets are only declared, here and in subclasses: V8 would otherwise write each twice.
+ */
 export abstract class Submission extends Ticket implements Runnable {
   declare deadline: Deadline | undefined
-  protected readonly core: PoolCore
+  declare protected readonly core: PoolCore
   /** Until it has been resumed. */
-  caller: Caller | undefined
-  private resume: Resume | undefined
+  declare caller: Caller | undefined
+  declare private resume: Resume | undefined
   private onAccepted: (() => void) | undefined = undefined
   private accepted: boolean = false
   private result: AnyEffect | undefined = undefined
@@ -66,10 +70,10 @@ export abstract class Submission extends Ticket implements Runnable {
     this.core = core
     this.caller = caller
     this.resume = resume
-    this.deadline = caller.getRef(CurrentDeadline)
+    this.deadline = peek(caller.context, CurrentDeadline)
     if (options?.priority !== undefined && !core.admission.keepsOrder) this.priority = rankOf(options.priority)
     if (options?.weight !== undefined) this.slots = options.weight
-    const tenant = options?.tenant === undefined ? caller.getRef(CurrentTenant) : String(options.tenant)
+    const tenant = options?.tenant === undefined ? peek(caller.context, CurrentTenant) : String(options.tenant)
     if (tenant !== undefined && !core.admission.keepsOrder) this.share = new Share(this, tenant, weightOf(core, tenant))
     if (mode === undefined) return
     this.onAccepted = mode.onAccepted
