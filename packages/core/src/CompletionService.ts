@@ -73,43 +73,39 @@ export const make = <A, E = never>(): Effect.Effect<CompletionService<A, E>, nev
     })
     yield* Effect.addFinalizer(() => end)
     const scope = yield* Scope.fork(yield* Effect.scope)
-    const inScope = (context: Context.Context<any>): Context.Context<any> =>
-      Context.addUnsafe(context, Scope.Scope.key, scope)
 
     const finish = (future?: Result): void => {
       if (future !== undefined) Queue.offerUnsafe(results, future)
       unfinished--
       endIfDone()
     }
-    const follow = {
-      onFailure: (cause: Cause.Cause<Rejected>): Effect.Effect<never, Rejected> => {
-        finish()
-        return Effect.failCause(cause)
-      },
-      onSuccess: (future: Result): Effect.Effect<Result> => {
-        if (!gaveFuture(future)) {
-          finish()
-          return notASubmission()
-        }
-        ;(future as FutureImpl<A, E>).whenEnded(() => finish(future))
-        return Effect.succeed(future)
-      }
+    const follow = (exit: Exit.Exit<Result, Rejected>): Effect.Effect<never> | undefined => {
+      const future = exit._tag === "Success" && gaveFuture(exit.value) ? exit.value : undefined
+      if (future === undefined) finish()
+      else (future as FutureImpl<A, E>).whenEnded(() => finish(future))
+      return future === undefined && exit._tag === "Success" ? notASubmission() : undefined
     }
+    const read = (future: Result) => [(future as FutureImpl<A, E>).read()!] as const
 
     return {
       add: (submission) =>
-        Effect.uninterruptibleMask((restore) => {
-          if (ending)
-            return Effect.die(new Error("CompletionService: add was called after end, or after its scope closed"))
-          unfinished++
-          return Effect.matchCauseEffect(restore(Effect.updateContext(submission, inScope)), follow)
+        Effect.suspend(() => {
+          // An interruption may come between any two steps, so it is counted only where `follow` is sure to run.
+          let isCounted = false
+          const begin = (context: Context.Context<any>): Context.Context<any> => {
+            if (ending) throw new Error("CompletionService: add was called after end, or after its scope closed")
+            isCounted = true
+            unfinished++
+            return Context.addUnsafe(context, Scope.Scope.key, scope)
+          }
+          return Effect.onExitPrimitive(Effect.updateContext(submission, begin), (exit) =>
+            isCounted ? follow(exit) : undefined
+          )
         }),
       end,
       take: Queue.take(results),
       poll: Queue.poll(results),
-      stream: Stream.fromPull(
-        Effect.succeed(Effect.map(Queue.take(results), (future) => [(future as FutureImpl<A, E>).read()!] as const))
-      ),
+      stream: Stream.fromPull(Effect.succeed(Effect.map(Queue.take(results), read))),
       ...handleMembers("CompletionService")
     }
   })
