@@ -3,6 +3,7 @@ import type * as Cause from "effect/Cause"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type * as Exit from "effect/Exit"
+import * as Fiber from "effect/Fiber"
 import type * as Option from "effect/Option"
 import * as Queue from "effect/Queue"
 import * as Scope from "effect/Scope"
@@ -10,8 +11,9 @@ import * as Stream from "effect/Stream"
 import type { Cancelled, Rejected } from "./Errors.ts"
 import type { Future } from "./Future.ts"
 import { handleMembers, isHandle } from "./internal/base/handles.ts"
+import { FiberSnapshot } from "./internal/effect/fiber.ts"
 import { steadily } from "./internal/lifecycle/eventLoop.ts"
-import { type FutureImpl, isFuture } from "./internal/lifecycle/future.ts"
+import { type FutureImpl, isFuture, Submitting } from "./internal/lifecycle/future.ts"
 
 /** `E` is the failure type of the tasks. */
 export interface CompletionService<A, E> {
@@ -74,6 +76,11 @@ export const make = <A, E = never>(): Effect.Effect<CompletionService<A, E>, nev
     yield* Effect.addFinalizer(() => end)
     const scope = yield* Scope.fork(yield* Effect.scope)
 
+    const begin = (context: Context.Context<never>): Context.Context<any> => {
+      if (ending) throw new Error("CompletionService: add was called after end, or after its scope closed")
+      unfinished++
+      return Context.addUnsafe(context, Scope.Scope.key, scope)
+    }
     const finish = (future?: Result): void => {
       if (future !== undefined) Queue.offerUnsafe(results, future)
       unfinished--
@@ -85,27 +92,37 @@ export const make = <A, E = never>(): Effect.Effect<CompletionService<A, E>, nev
       else (future as FutureImpl<A, E>).whenEnded(() => finish(future))
       return future === undefined && exit._tag === "Success" ? notASubmission() : undefined
     }
-    const read = (future: Result) => [(future as FutureImpl<A, E>).read()!] as const
+    const add = (submission: Effect.Effect<Result, Rejected, any>): Effect.Effect<Result, Rejected> =>
+      Effect.suspend(() => {
+        // An interruption may come between any two steps, so it begins only where `follow` is sure to run.
+        let inScope: Context.Context<any> | undefined
+        const started = Effect.updateContext(
+          submission,
+          (context: Context.Context<never>) => (inScope = begin(context))
+        )
+        return Effect.onExitPrimitive(started, (exit) => inScope && follow(exit))
+      })
+    /** The same in one step, for a submission that has nothing wrapped around it. */
+    const addBare = (submission: Submitting<A, E>): Effect.Effect<Result, Rejected> =>
+      Effect.callback((resume) => {
+        const fiber = Fiber.getCurrent()!
+        let isInterrupted = false
+        const cancel = submission.start(new FiberSnapshot(fiber, begin(fiber.context)), (exit) => {
+          if (isInterrupted) return finish()
+          follow(exit)
+          resume(exit)
+        })
+        return cancel && Effect.suspend(() => ((isInterrupted = true), cancel))
+      })
 
     return {
-      add: (submission) =>
-        Effect.suspend(() => {
-          // An interruption may come between any two steps, so it is counted only where `follow` is sure to run.
-          let isCounted = false
-          const begin = (context: Context.Context<any>): Context.Context<any> => {
-            if (ending) throw new Error("CompletionService: add was called after end, or after its scope closed")
-            isCounted = true
-            unfinished++
-            return Context.addUnsafe(context, Scope.Scope.key, scope)
-          }
-          return Effect.onExitPrimitive(Effect.updateContext(submission, begin), (exit) =>
-            isCounted ? follow(exit) : undefined
-          )
-        }),
+      add: (submission) => (submission instanceof Submitting ? addBare(submission) : add(submission)),
       end,
       take: Queue.take(results),
       poll: Queue.poll(results),
-      stream: Stream.fromPull(Effect.succeed(Effect.map(Queue.take(results), read))),
+      stream: Stream.fromPull(
+        Effect.succeed(Effect.map(Queue.take(results), (future) => [(future as FutureImpl<A, E>).read()!] as const))
+      ),
       ...handleMembers("CompletionService")
     }
   })

@@ -62,7 +62,7 @@ export class FiberSnapshot implements Caller {
   readonly cache: Caller["cache"]
   private _asyncContext: AsyncContext | undefined = undefined
 
-  constructor(fiber: AnyFiber, context: Caller["context"]) {
+  constructor(fiber: Caller, context: Caller["context"]) {
     this.context = context
     this.cache = fiber.cache
   }

@@ -2,7 +2,7 @@ import type * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import type { CallOptions, RunTimeout } from "../../Executor.ts"
-import { type AnyFiber, FiberSnapshot, inAsyncContextOf } from "../effect/fiber.ts"
+import { type Caller, FiberSnapshot, inAsyncContextOf } from "../effect/fiber.ts"
 import { forkWork, type Work } from "../lifecycle/future.ts"
 import type { AnyEffect, AnyExit, SubmitMode } from "../lifecycle/submission.ts"
 import type { FiberPool } from "./fiberPool.ts"
@@ -18,7 +18,7 @@ export class BackgroundCall extends FiberSnapshot implements Work {
   private fiber: Work | undefined = undefined
   private isInterrupted: boolean = false
 
-  constructor(submitter: AnyFiber, context: Context.Context<never>, onExit: (exit: AnyExit) => void) {
+  constructor(submitter: Caller, context: Context.Context<never>, onExit: (exit: AnyExit) => void) {
     super(submitter, context)
     this.onExit = onExit
   }

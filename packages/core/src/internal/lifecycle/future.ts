@@ -10,7 +10,7 @@ import type { Future } from "../../Future.ts"
 import { runGuarded } from "../base/uncaught.ts"
 import { blame, CurrentDeadline, type Deadline } from "../context/deadline.ts"
 import { peek } from "../effect/context.ts"
-import { type AnyFiber, observeFirst } from "../effect/fiber.ts"
+import { type AnyFiber, type Caller, observeFirst } from "../effect/fiber.ts"
 import { addFinalizer, removeFinalizer } from "../effect/scope.ts"
 import { Gate } from "./gate.ts"
 
@@ -22,7 +22,7 @@ type OnExit = (exit: Exit.Exit<any, any>) => void
 export type Work = Pick<AnyFiber, "interruptUnsafe">
 
 /** Starts one call to a pool. It calls `onAccepted` once the pool has accepted the task. */
-export type Submit = (submitter: AnyFiber, onAccepted: () => void, onExit: OnExit) => Work
+export type Submit = (submitter: Caller, onAccepted: () => void, onExit: OnExit) => Work
 
 export const forkWork = (
   effect: Effect.Effect<unknown, unknown, any>,
@@ -107,7 +107,7 @@ export class FutureImpl<A, E> extends Effectable.Class<A, E | Cancelled> {
   }
 
   /** `ended` is called with the Exit of the call as it was, before any reader resumes. */
-  run(call: Submit, submitter: AnyFiber, onAccepted: () => void, ended: (exit: Exit.Exit<A, E>) => void): void {
+  run(call: Submit, submitter: Caller, onAccepted: () => void, ended: (exit: Exit.Exit<A, E>) => void): void {
     const { deadline } = this
     deadline?.add(this)
     const timer = deadline && Effect.runForkWith(submitter.context)(Effect.sleep(deadline.remaining()))
@@ -186,28 +186,49 @@ export const stopAll = (effects: ReadonlyArray<unknown>, reason: CancelReason): 
     return Effect.forEach(futures, (future) => future.ended, { discard: true })
   })
 
-/** Starts `call` in the caller's scope and returns once the pool has accepted or refused it. */
-export const submit = <A, E, R>(
-  call: Submit,
-  rejected: (reason: RejectReason) => Rejected
-): Effect.Effect<Future<A, E | Rejected | Cancelled>, Rejected, R | Scope.Scope> =>
-  Effect.callback((resume) => {
-    const fiber = Fiber.getCurrent()!
-    const scope = Context.getUnsafe(fiber.context, Scope.Scope)
-    if (scope.state._tag === "Closed") return resume(Effect.fail(rejected("closed")))
-    const deadline = peek(fiber.context, CurrentDeadline)
+/** The Effect that starts `call` in its caller's scope, and ends once the pool has accepted or refused it. */
+export class Submitting<A, E> extends Effectable.Class<Future<A, E | Rejected | Cancelled>, Rejected> {
+  declare private readonly call: Submit
+  declare private readonly rejected: (reason: RejectReason) => Rejected
+
+  constructor(call: Submit, rejected: (reason: RejectReason) => Rejected) {
+    super()
+    this.call = call
+    this.rejected = rejected
+  }
+
+  asEffect(): Effect.Effect<Future<A, E | Rejected | Cancelled>, Rejected> {
+    return Effect.callback((resume) => this.start(Fiber.getCurrent()!, resume))
+  }
+
+  /** Calls `answer` once. Unless it has done so already, gives the Effect that cancels the call. */
+  start(
+    submitter: Caller,
+    answer: (exit: Exit.Exit<Future<A, E | Rejected | Cancelled>, Rejected>) => void
+  ): Effect.Effect<void> | void {
+    const scope = Context.getUnsafe(submitter.context, Scope.Scope)
+    if (scope.state._tag === "Closed") return answer(Exit.fail(this.rejected("closed")))
+    const deadline = peek(submitter.context, CurrentDeadline)
     const future = new FutureImpl<A, E | Rejected>(scope, deadline)
     let isAnswered = false
     const onAccepted = (): void => {
-      isAnswered = true
-      resume(Exit.succeed(future))
-    }
-    future.run(call, fiber, onAccepted, (exit) => {
       if (isAnswered) return
+      isAnswered = true
+      answer(Exit.succeed(future))
+    }
+    future.run(this.call, submitter, onAccepted, (exit) => {
+      if (isAnswered) return
+      isAnswered = true
       future.read()
-      const rejection = future.cancelledBy && rejected(future.cancelledBy === "deadline" ? "expired" : "closed")
+      const rejection = future.cancelledBy && this.rejected(future.cancelledBy === "deadline" ? "expired" : "closed")
       if (rejection?.reason === "expired") blame(rejection, deadline)
-      resume(rejection ? Exit.fail(rejection) : (exit as Exit.Exit<never, Rejected>))
+      answer(rejection ? Exit.fail(rejection) : (exit as Exit.Exit<never, Rejected>))
     })
     return isAnswered ? undefined : stopAll([future], "cancel")
-  })
+  }
+}
+
+export const submit = <A, E, R>(
+  call: Submit,
+  rejected: (reason: RejectReason) => Rejected
+): Effect.Effect<Future<A, E | Rejected | Cancelled>, Rejected, R | Scope.Scope> => new Submitting<A, E>(call, rejected)
