@@ -1,6 +1,6 @@
 import { describe, expect, it } from "@effect/vitest"
 import { CompletionService, Future } from "@heddle/core"
-import { Effect, Exit, Fiber, Option, References, Scheduler, Scope, Stream } from "effect"
+import { Context, Deferred, Effect, Exit, Fiber, Logger, Option, References, Scheduler, Scope, Stream } from "effect"
 import { AsyncLocalStorage } from "node:async_hooks"
 import { after, failAfter, gates, logsOf, outcome, pool, quiesce, range, show, start, timed } from "./harness.ts"
 
@@ -187,6 +187,36 @@ describe("context", () => {
     })
   )
 
+  it.effect("a task has its caller's services and a Scope of its own, however many have been provided", () =>
+    Effect.gen(function* () {
+      const db = yield* pool({ size: 1 })
+      for (const count of range(20)) {
+        const keys = range(count).map((i) => Context.Reference(`key ${i}`, { defaultValue: () => -1 }))
+        let isClosed = false
+        const task = Effect.andThen(
+          Effect.addFinalizer(() => Effect.sync(() => (isClosed = true))),
+          Effect.all(keys)
+        )
+        const call = keys.reduce((inner, key, i) => Effect.provideService(inner, key, i), db.run(task))
+        expect([yield* call, isClosed]).toEqual([range(count), true])
+      }
+    })
+  )
+
+  it.live("the failure of a task given to execute is logged with its own caller's AsyncLocalStorage", () =>
+    Effect.gen(function* () {
+      const db = yield* pool({ size: 2 })
+      const [storage, cue, seen] = [new AsyncLocalStorage(), Deferred.makeUnsafe(), []]
+      const logger = Logger.layer([Logger.make(() => seen.push(storage.getStore()))])
+      const failing = Effect.provide(db.execute(Effect.andThen(Deferred.await(cue), Effect.fail("no"))), logger)
+      // The task ends in the midst of another call's step.
+      storage.run("mine", () => Effect.runFork(failing))
+      storage.run("other", () => Effect.runFork(db.run(Deferred.succeed(cue, 1))))
+      yield* quiesce
+      expect(seen).toEqual(["mine"])
+    })
+  )
+
   it.live("AsyncLocalStorage gives a queued task its own caller's value, or none", () =>
     Effect.gen(function* () {
       const db = yield* pool({ size: 1 })
@@ -223,6 +253,41 @@ describe("context", () => {
 })
 
 describe("CompletionService", () => {
+  const forms = { bare: (submission) => submission, wrapped: Effect.withSpan("add") }
+  for (const [form, wrap] of Object.entries(forms)) {
+    it.effect(`ends with no result for a ${form} submission that is interrupted or refused`, () =>
+      Effect.gen(function* () {
+        const g = gates()
+        const db = yield* pool({ size: 1, queue: 0, whenFull: "wait" })
+        const service = yield* CompletionService.make()
+        const closed = yield* Effect.scoped(pool({ size: 1 }))
+        const inPlace = yield* pool({ size: 1, queue: 0, whenFull: "callerRuns" })
+        for (const executor of [db, inPlace]) {
+          yield* service.add(wrap(executor.submit(g.task("kept"))))
+          yield* Fiber.interrupt(yield* start(service.add(wrap(executor.submit(g.task("dropped"))))))
+        }
+        expect(yield* outcome(service.add(wrap(closed.submit(Effect.void))))).toBe("Rejected closed")
+        yield* service.end
+        expect(yield* outcome(service.add(wrap(db.submit(Effect.void))))).toContain("add was called after end")
+        yield* g.releaseAll
+        expect((yield* Stream.runCollect(service.stream)).map(show)).toEqual(["kept", "kept"])
+      })
+    )
+
+    it.effect(`a ${form} submission belongs to the service's scope, and not to its caller's`, () =>
+      Effect.gen(function* () {
+        const g = gates()
+        const db = yield* pool({ size: 1 })
+        const scope = yield* Scope.make()
+        const service = yield* Scope.provide(CompletionService.make(), scope)
+        yield* Effect.scoped(service.add(wrap(db.submit(g.task(1)))))
+        expect(g.stopped).toEqual([])
+        yield* Scope.close(scope, Exit.void)
+        expect(g.stopped).toEqual([1])
+      })
+    )
+  }
+
   it.effect("hands back the submitted Futures as they end, then Done", () =>
     Effect.gen(function* () {
       const db = yield* pool({ size: 3 })

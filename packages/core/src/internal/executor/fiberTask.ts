@@ -42,6 +42,7 @@ export class FiberTask extends Submission implements RunningTask {
   declare readonly runTime: MovingAverage
   declare readonly log: TaskLog
   declare outer: RunningTask | undefined
+  /** Its fiber has been started. */
   launched: boolean = false
   declare private readonly label: string | undefined
   declare private readonly tenant: CallOptions["tenant"]

@@ -45,7 +45,7 @@ export const withTenant = <R>(context: Context.Context<R>, tenant: SchedulingOpt
 
 /**
  * One use of a pool by a fiber, which is suspended until this delivers its result. Every call makes one, so the fields
- * that the constructor sets are only declared, here and in subclasses: V8 would otherwise write each twice.
+ * that the constructor sets are only declared: V8 would otherwise write each twice.
  */
 export abstract class Submission extends Ticket implements Runnable {
   declare deadline: Deadline | undefined

@@ -119,7 +119,7 @@ export class HostClient implements HostAccess, Sender {
     try {
       writer.add(request.member.index, DESCRIBED)
       writer.add(span?.spanId, DESCRIBED)
-      request.member.args.write(writer, args)
+      request.member.writeArgs(writer, args as Array<unknown>)
       this.link.post(request.caller.invocation?.job.id ?? 0, writer, span)
     } finally {
       this.finish(writer)

@@ -2,9 +2,12 @@ import { Codec } from "../task/codec.ts"
 import { type DeclaredService, type Part, SCHEMAS_KEY } from "../task/hostServices.ts"
 import type { Route } from "../task/route.ts"
 import { reasonOf } from "../wire/unsendable.ts"
+import { DESCRIBED, type Writer } from "../wire/writer.ts"
 import type { MemberInfo } from "./messages.ts"
 
 const asItIs = new Codec()
+
+const isScalar = (value: unknown): boolean => typeof value === "number" || typeof value === "string"
 
 /** One member of a host service, on one side: its names, its number on the wire, and its codecs. */
 export class Member implements MemberInfo {
@@ -45,6 +48,12 @@ export class Member implements MemberInfo {
     this.args = codecOf("args") ?? asItIs
     this.success = codecOf("success") ?? asItIs
     this.error = codecOf("error")
+  }
+
+  /** The list itself has no holes or named properties, and to look for those costs more than to write a few ids. */
+  writeArgs(writer: Writer, args: ReadonlyArray<unknown>): void {
+    if (this.args === asItIs && args.every(isScalar)) writer.add(args, DESCRIBED)
+    else this.args.write(writer, args)
   }
 
   /** An error that names the pool, the calling task if there is one, and the member. */

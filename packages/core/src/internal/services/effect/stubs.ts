@@ -81,7 +81,7 @@ class Stub extends Effectable.Class<unknown, unknown> {
     return Effect.callback((resume) => {
       const request = this.makeRequest(Fiber.getCurrent()!, CALL, this.args)
       request.ask((reply) => resume(resultOf(reply)))
-      return cancel(request)
+      return Effect.suspend(() => cancel(request))
     })
   }
 }
