@@ -3,6 +3,7 @@ import type * as Cause from "effect/Cause"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type * as Exit from "effect/Exit"
+import * as Fiber from "effect/Fiber"
 import type * as Option from "effect/Option"
 import * as Queue from "effect/Queue"
 import * as Scope from "effect/Scope"
@@ -10,8 +11,9 @@ import * as Stream from "effect/Stream"
 import type { Cancelled, Rejected } from "./Errors.ts"
 import type { Future } from "./Future.ts"
 import { handleMembers, isHandle } from "./internal/base/handles.ts"
+import { FiberSnapshot } from "./internal/effect/fiber.ts"
 import { steadily } from "./internal/lifecycle/eventLoop.ts"
-import { type FutureImpl, isFuture } from "./internal/lifecycle/future.ts"
+import { type FutureImpl, isFuture, Submitting } from "./internal/lifecycle/future.ts"
 
 /** `E` is the failure type of the tasks. */
 export interface CompletionService<A, E> {
@@ -73,37 +75,48 @@ export const make = <A, E = never>(): Effect.Effect<CompletionService<A, E>, nev
     })
     yield* Effect.addFinalizer(() => end)
     const scope = yield* Scope.fork(yield* Effect.scope)
-    const inScope = (context: Context.Context<any>): Context.Context<any> =>
-      Context.addUnsafe(context, Scope.Scope.key, scope)
 
+    const begin = (context: Context.Context<never>): Context.Context<any> => {
+      if (ending) throw new Error("CompletionService: add was called after end, or after its scope closed")
+      unfinished++
+      return Context.addUnsafe(context, Scope.Scope.key, scope)
+    }
     const finish = (future?: Result): void => {
       if (future !== undefined) Queue.offerUnsafe(results, future)
       unfinished--
       endIfDone()
     }
-    const follow = {
-      onFailure: (cause: Cause.Cause<Rejected>): Effect.Effect<never, Rejected> => {
-        finish()
-        return Effect.failCause(cause)
-      },
-      onSuccess: (future: Result): Effect.Effect<Result> => {
-        if (!gaveFuture(future)) {
-          finish()
-          return notASubmission()
-        }
-        ;(future as FutureImpl<A, E>).whenEnded(() => finish(future))
-        return Effect.succeed(future)
-      }
+    const follow = (exit: Exit.Exit<Result, Rejected>): Effect.Effect<never> | undefined => {
+      const future = exit._tag === "Success" && gaveFuture(exit.value) ? exit.value : undefined
+      if (future === undefined) finish()
+      else (future as FutureImpl<A, E>).whenEnded(() => finish(future))
+      return future === undefined && exit._tag === "Success" ? notASubmission() : undefined
     }
+    const add = (submission: Effect.Effect<Result, Rejected, any>): Effect.Effect<Result, Rejected> =>
+      Effect.suspend(() => {
+        // An interruption may come between any two steps, so it begins only where `follow` is sure to run.
+        let inScope: Context.Context<any> | undefined
+        const started = Effect.updateContext(
+          submission,
+          (context: Context.Context<never>) => (inScope = begin(context))
+        )
+        return Effect.onExitPrimitive(started, (exit) => inScope && follow(exit))
+      })
+    /** The same in one step, for a submission that has nothing wrapped around it. */
+    const addBare = (submission: Submitting<A, E>): Effect.Effect<Result, Rejected> =>
+      Effect.callback((resume) => {
+        const fiber = Fiber.getCurrent()!
+        let isInterrupted = false
+        const cancel = submission.start(new FiberSnapshot(fiber, begin(fiber.context)), (exit) => {
+          if (isInterrupted) return finish()
+          follow(exit)
+          resume(exit)
+        })
+        return cancel && Effect.suspend(() => ((isInterrupted = true), cancel))
+      })
 
     return {
-      add: (submission) =>
-        Effect.uninterruptibleMask((restore) => {
-          if (ending)
-            return Effect.die(new Error("CompletionService: add was called after end, or after its scope closed"))
-          unfinished++
-          return Effect.matchCauseEffect(restore(Effect.updateContext(submission, inScope)), follow)
-        }),
+      add: (submission) => (submission instanceof Submitting ? addBare(submission) : add(submission)),
       end,
       take: Queue.take(results),
       poll: Queue.poll(results),
