@@ -18,7 +18,7 @@ const groups = [
   { name: "plain", test: /src[\\/]plain[\\/]/ },
   {
     name: "context",
-    test: /internal[\\/](base|context|protocol|effect[\\/](fiber|light)|lifecycle[\\/](options|within)|task[\\/]effect[\\/](exit|define))/
+    test: /internal[\\/]((base|context|protocol)[\\/]|effect[\\/](fiber|light)|lifecycle[\\/](options|within)|task[\\/]effect[\\/](exit|define))/
   },
   {
     name: "pools",
