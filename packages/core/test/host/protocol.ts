@@ -44,7 +44,7 @@ export class Protocol {
   }
 
   onCommand(command: Command): void {
-    if (command.type === "Tidy" || command.type === "Resume") return
+    if (command.type === "Tidy" || command.type === "Resume" || command.type === "FindStranded") return
     if (command.type === "Ping") return void (this.isPinged = true)
     if (command.type === "Evict") return void (this.isEvicted = true)
     if (command.type === "Payload") this.packet = command.packet

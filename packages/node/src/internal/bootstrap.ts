@@ -72,11 +72,11 @@ function start(channel: Channel, readBoot: () => Boot, load: Load, parts: Parts)
       isStray = listener
     },
     // Only the inspector can do it without changing the flags of the whole process. This session opens no port.
-    collectGarbage() {
+    collectGarbage(done?: () => void) {
       try {
         const session = new (process.getBuiltinModule("node:inspector").Session)()
         session.connect()
-        session.post("HeapProfiler.collectGarbage", () => setImmediate(() => session.disconnect()))
+        session.post("HeapProfiler.collectGarbage", () => setImmediate(() => (session.disconnect(), done?.())))
       } catch {
         // Node was built without it, or its permission model forbids it.
       }

@@ -45,6 +45,7 @@ export default TaskSet.make(import.meta.url, {
       }
     }
   }),
+  never: Task.make({ runTimeout: 20, run: () => new Promise(() => {}) }),
   awaitsBriefly: Task.make({ killAfter: 20, run: ({ dir }) => waitOn(stageAt(dir)) }),
   // By default, a worker that was slow to start would first be given a spare.
   native: Task.make({ killAfter: 20, run: ({ dir, pipe }) => (stageAt(dir).note("started"), readFileSync(pipe)) }),

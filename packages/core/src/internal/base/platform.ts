@@ -143,8 +143,8 @@ export interface Guest extends Runtime {
   readonly exposeControlBlock: (buffer: SharedArrayBuffer) => void
   /** The bytes of the worker's heap, and of the buffers that it holds outside that. */
   readonly heapUsed: () => number
-  /** Collects garbage now, if the runtime has a way to. */
-  readonly collectGarbage: () => void
+  /** Collects garbage and then calls `done`, if the runtime has a way to. */
+  readonly collectGarbage: (done?: () => void) => void
   /**
    * For a runtime whose kill does not interrupt running code. The host may since have given away what the worker held,
    * so this is called wherever a task returns to Heddle.

@@ -13,7 +13,8 @@ import type { Route } from "../task/route.ts"
 import type { Broadcasts } from "./broadcasts.ts"
 import type { CallTable, StopWatcher } from "./callTable.ts"
 import type { Dispatch } from "./dispatch.ts"
-import { LEAD_MILLIS, type Locator } from "./locator.ts"
+import { LEAD_MILLIS, type Locator, STRANDED, UNKNOWN, type Whereabouts } from "./locator.ts"
+import { StrandedSearch } from "./strandedSearch.ts"
 import type { WorkerSupervisor } from "./supervisor.ts"
 import { Ticker } from "./ticker.ts"
 import type { Worker } from "./worker.ts"
@@ -31,8 +32,8 @@ export interface WatchdogListener {
   onDeserted(jobId: JobId): void
   /** Its caller should wait no longer. */
   onOverdue(jobId: JobId): void
-  /** A worker is being ended in the task, this long after that was cancelled. `where` is a sentence, or empty. */
-  onEnding(route: Route, millis: number, where: string): void
+  /** A worker is being ended in the task, this long after that was cancelled. */
+  onEnding(route: Route, millis: number, where: Whereabouts): void
   onTick(): void
 }
 
@@ -60,17 +61,21 @@ interface Overrun {
 interface Watched {
   readonly route: Route
   readonly killAfter: number
+  readonly cancelledAt: number
   readonly overruns: Map<Worker, Overrun>
 }
 
 export class CancelWatchdog implements StopWatcher {
   private readonly watched: Map<JobId, Watched> = new Map()
+  private readonly host: Host
   private readonly ticker: Ticker
+  private readonly search: StrandedSearch
   private readonly words: Int32Array
   private readonly supervisor: WorkerSupervisor
   private readonly dispatch: Dispatch
   private readonly listener: WatchdogListener
   private readonly pool: Parts
+  private closingSince: number | undefined = undefined
 
   constructor(
     host: Host,
@@ -82,6 +87,8 @@ export class CancelWatchdog implements StopWatcher {
   ) {
     this.pool = pool
     this.ticker = new Ticker(host, this.tick)
+    this.host = host
+    this.search = new StrandedSearch(host)
     this.words = words
     this.supervisor = supervisor
     this.dispatch = dispatch
@@ -92,12 +99,19 @@ export class CancelWatchdog implements StopWatcher {
     return this.watched.size > 0
   }
 
+  /** The pool is closing, and its drain has begun. */
+  onClosing(): void {
+    this.closingSince ??= this.host.now()
+  }
+
   /** Tells every worker in the job to stop. */
   watch(jobId: JobId, route: Route): void {
     stopJob(this.words, jobId)
     this.dispatch.recall?.(jobId)
-    if (!this.watched.has(jobId))
-      this.watched.set(jobId, { route, killAfter: killAfterMillis(route.definition.killAfter), overruns: new Map() })
+    if (!this.watched.has(jobId)) {
+      const killAfter = killAfterMillis(route.definition.killAfter)
+      this.watched.set(jobId, { route, killAfter, cancelledAt: this.host.now(), overruns: new Map() })
+    }
     this.check(jobId, this.watched.get(jobId)!)
     this.ticker.plan(TICK_MILLIS)
   }
@@ -108,8 +122,43 @@ export class CancelWatchdog implements StopWatcher {
     for (const worker of workers) this.review(worker)
   }
 
+  /** Nothing can resume these jobs, so their worker retires without them, whatever their masks and `killAfter` say. */
+  onStranded(worker: Worker, jobIds: ReadonlyArray<JobId>): void {
+    this.search.onAnswer(worker)
+    for (const jobId of jobIds) {
+      const job = this.watched.get(jobId)
+      const overrun = job?.overruns.get(worker)
+      if (job === undefined || overrun === undefined || overrun.isEvicted || worker.killed !== undefined) continue
+      const culprit = { job: jobId, task: job.route.name, hasCleanup: true, isStranded: true }
+      if (this.pool.isMultiplexed) this.supervisor.evictJob(worker, culprit)
+      else if (!this.supervisor.evict(worker, culprit)) continue
+      overrun.isEvicted = true
+      this.listener.onEnding(job.route, this.host.now() - job.cancelledAt, STRANDED)
+      this.listener.onOverdue(jobId)
+    }
+  }
+
+  /** The search pauses a worker, so it is only for one that holds nothing but cancelled jobs. */
+  private searchIn(worker: Worker, closingSince: number): void {
+    const { calls, isMultiplexed } = this.pool
+    const held = isMultiplexed ? calls.claimedBy(worker.slot).map(({ job }) => job!.id) : [worker.job]
+    if (held.length === 0 || worker.killed !== undefined) return
+    const patience = this.listener.patience()
+    let left = closingSince + patience - this.host.now()
+    for (const jobId of held) {
+      const job = this.watched.get(jobId)
+      const overrun = job?.overruns.get(worker)
+      if (job === undefined || overrun === undefined) return
+      const limit = job.killAfter + (job.route.definition.killAfter === undefined ? patience : 0)
+      if (!overrun.isEvicted) left = Math.min(left, limit - overrun.millis)
+    }
+    this.search.ask(worker, left)
+  }
+
   private readonly tick = (): void => {
     for (const [jobId, job] of this.watched) this.check(jobId, job)
+    if (this.closingSince !== undefined)
+      for (const worker of this.supervisor.workers) this.searchIn(worker, this.closingSince)
     if (this.isWatching) this.ticker.plan(TICK_MILLIS)
     this.listener.onTick()
   }
@@ -203,7 +252,7 @@ export class CancelWatchdog implements StopWatcher {
     if (overrun.millis >= wait && !overrun.isBlocking && !overrun.isEvicted) {
       overrun.isEvicted = true
       supervisor.evictJob(worker, { job: jobId, task: route.name, hasCleanup: true })
-      listener.onEnding(route, overrun.millis, "")
+      listener.onEnding(route, overrun.millis, UNKNOWN)
     }
     this.review(worker)
     listener.onOverdue(jobId)

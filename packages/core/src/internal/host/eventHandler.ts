@@ -9,6 +9,7 @@ import type { Broadcasts } from "./broadcasts.ts"
 import { exitOfBroadcast } from "./broadcastValues.ts"
 import type { CallRecord } from "./call.ts"
 import type { CallTable } from "./callTable.ts"
+import type { CancelWatchdog } from "./cancelWatchdog.ts"
 import type { Dispatch } from "./dispatch.ts"
 import { HostCalls } from "./hostCalls.ts"
 import type { JobQueue } from "./jobQueue.ts"
@@ -33,6 +34,7 @@ type Parts = ServedPool &
     readonly dispatch: Dispatch
     readonly tasks: KnownTasks
     readonly liveness: Liveness
+    readonly watchdog: CancelWatchdog
     learn(hasHost: boolean): void
   }
 
@@ -119,6 +121,8 @@ export class EventHandler {
         })
       case "Pong":
         return this.pool.liveness.onAnswer(worker)
+      case "Stranded":
+        return this.pool.watchdog.onStranded(worker, event.jobIds)
       case "StartFailed":
         return supervisor.onStartFailed(worker, event.problem, event.cause)
       case "Retiring":

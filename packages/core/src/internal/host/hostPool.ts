@@ -69,6 +69,7 @@ export class HostPool extends PoolCore implements MailReader {
   readonly tidier: Tidier
   readonly liveness: Liveness
   readonly locator: Locator
+  readonly watchdog: CancelWatchdog
   readonly broadcasts: Broadcasts = new Broadcasts(this)
   readonly events: EventHandler = new EventHandler(this)
   readonly startup: Startup = new Startup()
@@ -78,7 +79,6 @@ export class HostPool extends PoolCore implements MailReader {
   private readonly inspection: Inspection = new Inspection(this)
   private readonly forkDemand: ForkDemand
   private readonly compensation: StreamCompensation
-  private readonly watchdog: CancelWatchdog
   private readonly poller: Poller
   /** Running tasks have been told to stop, because the pool is closing. */
   private isForced: boolean = false
@@ -204,6 +204,7 @@ export class HostPool extends PoolCore implements MailReader {
     this.poller.update()
     this.tidier.update()
     this.liveness.update()
+    if (!admission.open) this.watchdog.onClosing()
   }
 
   /** How long a worker that is held up may stay so. When closing by force, most of the grace is left for its finalizers. */
@@ -321,14 +322,14 @@ export class HostPool extends PoolCore implements MailReader {
           `${count} workers are in code that will not stop, so no more are started until some have left it. Call ` +
             `cx.checkpoint() in long loops, and pass cx.signal to what a task awaits. Only a process can be ended in a native call`
         ),
-      onFinalizersSkipped: (whose, { task }) =>
+      onFinalizersSkipped: (whose, { isStranded, task }) =>
         this.log(
           "Error",
           `a worker is being ended${task ? ` in task "${task}"` : ""} before ` +
             (whose === "Layer"
               ? "its Layer's finalizers have run"
               : "any finalizers or finally blocks of its tasks have run") +
-            ". Make the task stop sooner, or raise shutdown.drain or its killAfter"
+            (isStranded ? "" : ". Make the task stop sooner, or raise shutdown.drain or its killAfter")
         ),
       onStuck: ({ killed }) =>
         this.log("Warn", this.dispatch.describeStuck(killed?.task ? ` in task "${killed.task}"` : "")),

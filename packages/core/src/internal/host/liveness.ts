@@ -91,7 +91,7 @@ export class Liveness {
     this.pool.log(
       "Warn",
       `a worker has been blocked for ${Math.round(waited)} ms with no task, so it is being replaced.` +
-        `${locator.describe(worker)} Look for a timer or a promise that a task left behind, and pass cx.signal to it`
+        `${locator.describe(worker).sentence} Look for a timer or a promise that a task left behind, and pass cx.signal to it`
     )
   }
 }

@@ -22,7 +22,21 @@ interface Question {
   answer?: Stack | string
 }
 
-export const WAITING = "It was waiting, not computing."
+/** What is known of where a worker was. */
+export interface Whereabouts {
+  /** A `"silent"` worker did not answer, and a `"stranded"` one waited for what could never come. */
+  readonly kind: "computing" | "waiting" | "stranded" | "silent" | "unknown"
+  /** For the warning, with a space before it. It may be empty. */
+  readonly sentence: string
+}
+
+export const UNKNOWN: Whereabouts = { kind: "unknown", sentence: "" }
+
+export const STRANDED: Whereabouts = {
+  kind: "stranded",
+  sentence:
+    " It was waiting for a promise or a callback that nothing can settle, so the closing pool did not wait for it."
+}
 
 export class Locator {
   private readonly host: Host
@@ -53,13 +67,14 @@ export class Locator {
     this.questions.delete(worker)
   }
 
-  /** A sentence for the warning, with a space before it. */
-  describe(worker: Worker): string {
+  describe(worker: Worker): Whereabouts {
     const question = this.questions.get(worker)
-    if (question === undefined) return ""
+    if (question === undefined) return UNKNOWN
     const answer = question.answer ?? question.earlier ?? NO_ANSWER
-    if (typeof answer === "string") return ` Where it was is not known: ${answer}.`
-    if (answer.frames.length === 0) return ` ${WAITING}`
-    return ` It was in ${answer.frames.slice(0, FRAMES).map(showFrame).join(", called from ")}.`
+    if (typeof answer === "string")
+      return { kind: answer === NO_ANSWER ? "silent" : "unknown", sentence: ` Where it was is not known: ${answer}.` }
+    if (answer.frames.length === 0) return { kind: "waiting", sentence: " It was waiting, not computing." }
+    const frames = answer.frames.slice(0, FRAMES).map(showFrame)
+    return { kind: "computing", sentence: ` It was in ${frames.join(", called from ")}.` }
   }
 }

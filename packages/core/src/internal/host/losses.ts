@@ -9,9 +9,8 @@ import { vacateWorkerSlot } from "../shm/recovery.ts"
 import type { Route } from "../task/route.ts"
 import type { Broadcasts } from "./broadcasts.ts"
 import type { CallTable } from "./callTable.ts"
-import { NO_ANSWER } from "./probing.ts"
+import type { Whereabouts } from "./locator.ts"
 import type { WorkerSupervisor } from "./supervisor.ts"
-import { WAITING } from "./locator.ts"
 import type { Worker } from "./worker.ts"
 
 interface Parts extends Pick<PoolCore, "log"> {
@@ -22,23 +21,31 @@ interface Parts extends Pick<PoolCore, "log"> {
   readonly abandoned: boolean
 }
 
-/** A worker is being ended in a task, `millis` after that was cancelled. `where` is a sentence, or empty. */
+const IF_CLEANING = `If it has cleaning up to do, give it killAfter: "never"`
+const IN_GENERAL = `Call cx.checkpoint() in its long loops, or pass cx.signal to what it awaits. ${IF_CLEANING}`
+
+const remedies: Record<Whereabouts["kind"], string> = {
+  computing: IN_GENERAL,
+  waiting: `Pass cx.signal to what it awaits, or give it a short killAfter if that may never settle. ${IF_CLEANING}`,
+  stranded: "Look for a path on which neither resolve nor reject is called, and reject when cx.signal aborts",
+  silent:
+    "If so, use the asynchronous form of that call, and pass it cx.signal. If not, call cx.checkpoint() in its long " +
+    `loops. ${IF_CLEANING}`,
+  unknown: IN_GENERAL
+}
+
+/** A worker is being ended in a task, `millis` after that was cancelled. */
 export const reportKill = (
   pool: Pick<PoolCore, "admission" | "log">,
   route: Route,
   millis: number,
-  where: string
+  { kind, sentence }: Whereabouts
 ): void => {
   pool.admission.logs.of(route).kills++
-  const remedy = where.includes(NO_ANSWER)
-    ? "If so, use the asynchronous form of that call, and pass it cx.signal. If not, call cx.checkpoint() in its long loops"
-    : where.includes(WAITING)
-      ? "Pass cx.signal to what it awaits, or give it a short killAfter if that may never settle"
-      : "Call cx.checkpoint() in its long loops, or pass cx.signal to what it awaits"
   pool.log(
     "Warn",
     `task "${route.name}" was still running ${Math.round(millis)} ms after it was cancelled, so its worker is ` +
-      `being replaced.${where} ${remedy}. If it has cleaning up to do, give it killAfter: "never"`
+      `${kind === "stranded" ? "retiring" : "being replaced"}.${sentence} ${remedies[kind]}`
   )
 }
 

@@ -20,6 +20,8 @@ export interface Culprit {
   readonly job: JobId
   readonly task: string | undefined
   readonly hasCleanup: boolean
+  /** Nothing could have resumed it, so more time would not have helped. */
+  readonly isStranded?: boolean
 }
 
 /** One thread or process, as all but the supervisor see it. */

@@ -40,6 +40,8 @@ export type Command =
   | { readonly type: "Tidy"; readonly bytes: number }
   /** It answers with a `Pong` as soon as its event loop turns. */
   | { readonly type: "Ping" }
+  /** It answers with `Stranded`. The host will end its jobs at `deadline` in any case. */
+  | { readonly type: "FindStranded"; readonly deadline: number }
   /** A spare is not needed for now, or is needed again. */
   | { readonly type: "StandBy"; readonly standsBy: boolean }
   | { readonly type: "Retire" }

@@ -1,4 +1,5 @@
 /** What a worker tells the host. Each piece of mail also has the id of the job that it is about, or 0. */
+import type { JobId } from "../base/ids.ts"
 import type { PackedFailure } from "../task/failure.ts"
 import type { Manifest } from "../task/manifest.ts"
 import type { Packet } from "../wire/format.ts"
@@ -64,6 +65,8 @@ export type WorkerEvent =
   /** A starting worker asks for the members of these host services. */
   | { readonly type: "ServicesWanted"; readonly keys: ReadonlyArray<string> }
   | { readonly type: "Pong" }
+  /** Nothing can resume these cancelled jobs. There may be none. */
+  | { readonly type: "Stranded"; readonly jobIds: ReadonlyArray<JobId> }
   | { readonly type: "StartFailed"; readonly problem: string; readonly cause: unknown }
   /** The worker will claim nothing more. One that is draining has other jobs to finish, and says this again then. */
   | { readonly type: "Retiring"; readonly isDraining?: boolean }

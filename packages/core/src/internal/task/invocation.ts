@@ -42,6 +42,8 @@ export class Invocation {
   holdsForks: boolean = false
   /** What runs the Effect that the function gave. */
   fiber: { interruptUnsafe(): void } | undefined = undefined
+  /** What ends it on a worker, once it has suspended. `worker/stranded.ts` watches this. */
+  resume: object | undefined = undefined
   /** The payload as it was stolen. */
   snapshot: Snapshot | undefined = undefined
   private controller: AbortController | undefined = undefined

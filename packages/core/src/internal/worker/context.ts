@@ -152,6 +152,7 @@ export class WorkerContext implements WorkerEnv, StealHost {
       if (started._tag === "Success" || started._tag === "Failure") return started
       this.killMask.enterTask(true)
       const resume: OnOutcome = (later) => done(this.ended(invocation, later))
+      invocation.resume = resume
       if (started._tag === "Effect") return this.effects.run(invocation, started.effect, resume)
       return void started.promise.then(resume)
     })

@@ -89,12 +89,18 @@ export class Loop {
     else if (command.type === "Input") this.runner.onInput(command.jobId, command.count, command.packet)
     else if (command.type === "Tidy") this.runner.tidy(command.bytes)
     else if (command.type === "Ping") return this.context.reporter.send(0, { type: "Pong" })
+    else if (command.type === "FindStranded") return this.findStranded(command.deadline)
     else if (command.type === "Evict") return this.evict(command.jobId)
     else if (command.type === "Resume") this.broadcaster.awaitsVerdict = false
     else if (command.type === "History") return
     else if (command.type !== "Jobs") this.orders.push(command)
     else command.jobs.forEach((job, i) => this.orders.push({ type: "Job", turn: turnAfter(command.turn, i), job }))
     this.wake()
+  }
+
+  /** If the module cannot be loaded, the jobs only keep their drain. */
+  private findStranded(deadline: number): void {
+    import("./stranded.ts").then(({ findStranded }) => findStranded(this.context, deadline)).catch(() => {})
   }
 
   protected wake(): void {
