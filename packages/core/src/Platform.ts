@@ -1,6 +1,7 @@
 /**
  * For packages that put Heddle on a runtime, as `@heddle/node` does. Applications need none of it, and it may change.
  */
+export { compiledUrl } from "./internal/base/compiled.ts"
 export { BadOption, callable, oneOf, onlyKeys, whole } from "./internal/base/options.ts"
 export type * from "./internal/base/platform.ts"
 export { CurrentTask, type RunningTask } from "./internal/context/currentTask.ts"

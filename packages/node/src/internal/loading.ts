@@ -1,4 +1,5 @@
 /** Finding the task module, and telling whether a worker of it would start the application again. */
+import { compiledUrl } from "@heddle/core/Platform"
 import { resolve } from "node:path"
 import { fileURLToPath, pathToFileURL } from "node:url"
 import { isInsideWorker } from "./bootstrap.ts"
@@ -9,9 +10,9 @@ const LINEAGE = "HEDDLE_TASK_MODULES"
 export const toUrl = (location: string | URL): string =>
   /^[a-z][\w+.-]+:/i.test(String(location)) ? String(location) : pathToFileURL(location as string).href
 
-/** tsc turns `tasks.ts` into `tasks.js` and rewrites its imports, but not a URL that names it. */
+/** The compiled file, if only that is there. */
 export const asCompiled = (url: string): string => {
-  const compiled = url.replace(/^(file:.*\.[cm]?)tsx?$/, "$1js")
+  const compiled = compiledUrl(url)
   return compiled !== url && !fs.existsSync(new URL(url)) && fs.existsSync(new URL(compiled)) ? compiled : url
 }
 

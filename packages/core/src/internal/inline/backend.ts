@@ -6,7 +6,7 @@ import type * as Scope from "effect/Scope"
 import { type InvalidConfig, StartFailed } from "../errors/classes.ts"
 import type { Controls } from "../../Executor.ts"
 import type { WorkerStats } from "../../Stats.ts"
-import type { Reference, Tasks, TaskSet } from "../../TaskSet.ts"
+import type { Reference, Tasks } from "../../TaskSet.ts"
 import type { InlineOptions } from "../../WorkerPool.ts"
 import { Lazy } from "../base/lazy.ts"
 import { callable } from "../base/options.ts"
@@ -40,6 +40,7 @@ import { cannotCross } from "../task/route.ts"
 import { copyOf, standardRuntime, unpack } from "../wire/copy.ts"
 import { inOwnAsyncContext } from "./asyncContext.ts"
 import { InlineBroadcasts } from "./broadcasts.ts"
+import { importTaskSet } from "./importTaskSet.ts"
 import { KeyedPromises } from "./keyedPromises.ts"
 import type { InlineHost } from "./hostLink.ts"
 import { InlineLosses } from "./losses.ts"
@@ -68,18 +69,6 @@ const resultsOfBroadcast = (route: Route, value: unknown): Array<unknown> => {
     return throwingOnRead([new Unreadable(cannotCross(route, "result", problem))])
   }
 }
-
-const importTaskSet = (executor: string, url: string): Effect.Effect<TaskSet, StartFailed> =>
-  Effect.tryPromise({
-    try: () => import(/* @vite-ignore */ /* webpackIgnore: true */ url),
-    catch: (cause) => new StartFailed({ executor, url, problem: `importing it failed with ${String(cause)}`, cause })
-  }).pipe(
-    Effect.map((module) => module.default?.default ?? module.default),
-    Effect.filterOrFail(
-      (taskSet) => taskSet?.tasks !== undefined,
-      () => new StartFailed({ executor, url, problem: "it has no task set as its default export" })
-    )
-  )
 
 export const inlineBackend = (
   name: string,
