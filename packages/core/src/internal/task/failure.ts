@@ -12,11 +12,15 @@ type PackedReason =
 
 export type PackedFailure = ReadonlyArray<PackedReason>
 
-const packError = (error: unknown, route: Route | undefined, isolated: boolean): PackedReason => {
+const packError = (
+  { encoded, error }: Extract<Reason, { _tag: "Fail" }>,
+  route: Route | undefined,
+  isolated: boolean
+): PackedReason => {
   // An error that the task did not declare is not in its caller's type.
   if (route?.definition.error === undefined) return { die: toPortable(error) }
   try {
-    const fail = copyOf(route.error.encode(error), CLONED, isolated)
+    const fail = copyOf(encoded?.codec === route.error ? encoded.value : route.error.encode(error), CLONED, isolated)
     return { fail, stack: error instanceof Error ? error.stack : undefined }
   } catch (problem) {
     return { die: toPortable(Object.assign(cannotCross(route, "error", problem), { error })) }
@@ -27,7 +31,7 @@ const packError = (error: unknown, route: Route | undefined, isolated: boolean):
 export const packFailure = ({ reasons }: Failure, route?: Route, isolated: boolean = false): PackedFailure =>
   reasons.map((reason) =>
     reason._tag === "Fail"
-      ? packError(reason.error, route, isolated)
+      ? packError(reason, route, isolated)
       : reason._tag === "Die"
         ? { die: toPortable(reason.defect) }
         : { interrupt: true }

@@ -132,8 +132,11 @@ export type Started =
   | { readonly _tag: "Promise"; readonly promise: Promise<Outcome> }
   | { readonly _tag: "Effect"; readonly effect: object }
 
-const outcomeOfThrown = ({ route }: Invocation, thrown: unknown): Outcome =>
-  thrown === halt ? interrupted : route.mayThrow(thrown) ? failed(typedFailure(thrown)) : died(thrown)
+const outcomeOfThrown = ({ route }: Invocation, thrown: unknown): Outcome => {
+  if (thrown === halt) return interrupted
+  const encoded = route.encodeThrown(thrown)
+  return encoded === undefined ? died(thrown) : failed(typedFailure(thrown, encoded))
+}
 
 /** Calls a task's function. Never throws. */
 export const invoke = <Input>(invocation: Invocation, start: Start<Input>, input: Input): Started => {

@@ -3,8 +3,14 @@
  * `Failure`.
  */
 
+/** A thrown error has been encoded already, to learn that it is declared. That holds only for the same codec. */
+export interface Encoded {
+  readonly codec: object
+  readonly value: unknown
+}
+
 export type Reason =
-  | { readonly _tag: "Fail"; readonly error: unknown }
+  | { readonly _tag: "Fail"; readonly error: unknown; readonly encoded?: Encoded | undefined }
   | { readonly _tag: "Die"; readonly defect: unknown }
   | { readonly _tag: "Interrupt" }
 
@@ -22,7 +28,9 @@ export const succeeded = (value: unknown): Outcome => ({ _tag: "Success", value 
 
 export const failed = (cause: Failure): Outcome => ({ _tag: "Failure", cause })
 
-export const typedFailure = (error: unknown): Failure => ({ reasons: [{ _tag: "Fail", error }] })
+export const typedFailure = (error: unknown, encoded?: Encoded): Failure => ({
+  reasons: [{ _tag: "Fail", error, encoded }]
+})
 
 export const defect = (thrown: unknown): Failure => ({ reasons: [{ _tag: "Die", defect: thrown }] })
 

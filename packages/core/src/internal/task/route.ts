@@ -3,6 +3,7 @@ import { MovingAverage } from "../base/movingAverage.ts"
 import { reasonOf } from "../wire/unsendable.ts"
 import { Codec } from "./codec.ts"
 import type { Definition } from "./definition.ts"
+import type { Encoded } from "./outcome.ts"
 
 /** A sleeping thread takes about this long to wake. */
 const TINY_MILLIS = 0.02
@@ -59,14 +60,13 @@ export class Route {
     return this.runTime.millis < TINY_MILLIS
   }
 
-  /** Whether its `error` schema describes this. A task that forks has `cx.fail` or an Effect to fail with. */
-  mayThrow(thrown: unknown): boolean {
-    if (this.forks || this.definition.error === undefined) return false
+  /** Gives nothing unless its `error` schema describes this. A task that forks has `cx.fail` or an Effect to fail with. */
+  encodeThrown(thrown: unknown): Encoded | undefined {
+    if (this.forks || this.definition.error === undefined) return undefined
     try {
-      this.error.encode(thrown)
-      return true
+      return { codec: this.error, value: this.error.encode(thrown) }
     } catch {
-      return false
+      return undefined
     }
   }
 

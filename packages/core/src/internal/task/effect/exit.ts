@@ -8,7 +8,8 @@ import type { Failure, Outcome, Reason } from "../outcome.ts"
 import type { Route } from "../route.ts"
 
 const toReason = (reason: Reason): Cause.Reason<unknown> => {
-  if (reason._tag === "Fail") return Cause.makeFailReason(reason.error)
+  if (reason._tag === "Fail")
+    return Object.assign(Cause.makeFailReason(reason.error), reason.encoded && { encoded: reason.encoded })
   return reason._tag === "Die" ? Cause.makeDieReason(reason.defect) : Cause.makeInterruptReason()
 }
 
