@@ -5,7 +5,8 @@ import { Effect, Schema, Stream } from "effect"
 import { ints } from "./given.ts"
 
 const score = Task.make({ run: (values: Array<number>) => values.length })
-class Cpu extends WorkerPool.Service<Cpu>()("Cpu", TaskSet.make(import.meta.url, { score })) {}
+const resize = Task.make({ run: (image: { path: string; width: number }) => image.width })
+class Cpu extends WorkerPool.Service<Cpu>()("Cpu", TaskSet.make(import.meta.url, { resize, score })) {}
 declare const cpu: Cpu["Service"]
 
 // says: import Task from @heddle/core
@@ -16,9 +17,15 @@ Plain.Task.stream({ run: (n: number) => Stream.make(n) })
 Plain.Task.make({ payload: Schema.Int, run: (n: number) => n })
 // says: Did you mean 'score'?
 cpu.run.scores([1])
-// says, of an overload: 'string' is not assignable to parameter of type 'number[]'
+// says: 'string' is not assignable to parameter of type 'number[]'
 cpu.run.score("1")
-// says, of an overload: Did you mean to write 'priority'?
+// says: Type 'string' is not assignable to type 'number'
+cpu.run.resize({ path: "a.png", width: "1" })
+// says: 'width' is missing
+cpu.submit.resize({ path: "a.png" }, { priority: "high" })
+// says: Did you mean to write 'width'?
+cpu.forEach.resize([{ path: "a.png", widht: 1 }], { runTimeout: "1 second" })
+// says: Did you mean to write 'priority'?
 cpu.run.score([1], { prioriti: "high" })
 // says: Did you mean to write 'success'?
 Task.make({ sucess: Schema.Int, run: () => 1 })

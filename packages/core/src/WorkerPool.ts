@@ -105,13 +105,14 @@ type Lost = Rejected | WorkerLost
 type Calls<T> = { [K in keyof T as T[K] extends Task<never, any, any, any> ? K : never]: T[K] }
 type Streams<T> = Omit<T, keyof Calls<T>>
 
-/** One task's function, which gives `Timed` if it may have a `runTimeout`. */
-interface Call<P, Untimed, Timed> {
-  (payload: P, options?: CallOptions & RunTimeout<undefined>): Untimed
-  (payload: P, options?: CallOptions & RunTimeout): Timed
-  // Types are inferred from the last signature, as when the function is given to `Effect.flatMap`.
-  (payload: P, options?: CallOptions): Untimed
-}
+/**
+ * One task's function, which gives `Timed` if it may have a `runTimeout`. It has one signature, because overloads bury
+ * the compiler's message for a wrong payload. `L` has no bound, so it is `unknown` to the likes of `ReturnType`.
+ */
+type Call<P, Untimed, Timed> = <L = undefined>(
+  payload: P,
+  options?: CallOptions & RunTimeout & { readonly runTimeout?: L }
+) => unknown extends L ? Untimed : [L] extends [undefined] ? Untimed : Timed
 type Late = Lost | Cause.TimeoutError
 type Submitted<A, E> = Effect.Effect<Future<A, E | Cancelled>, Rejected, Scope.Scope>
 type Settled<A, E> = Effect.Effect<Array<Exit.Exit<A, E>>>
