@@ -133,6 +133,21 @@ describe.each(T.isolations)("a cancelled task on a %s", (isolation) => {
   )
 })
 
+it.live.each(T.isolations)(
+  "the stats show a %s that is blocked with no task, and reading them harms nothing",
+  (isolation) =>
+    T.alone(function* () {
+      const { pool } = yield* NodeWorkerPool.make("Pool", plain, { isolation, size: 1, shutdown: { drain: 0 } })
+      const stage = yield* T.makeStage
+      const worker = yield* pool.run.whoami()
+      yield* pool.run.blocksLater({ dir: stage.dir })
+      yield* T.untilStats(pool, ({ threads }) => threads[0].state === "blocked")
+      stage.open()
+      expect(yield* untilNone(pool, "blocked")).toMatchObject({ kills: 0, threads: [{ state: "idle" }] })
+      expect(yield* pool.run.whoami()).toBe(worker)
+    })()
+)
+
 it.live(
   "threads that are stuck in native calls are bounded, and the pool recovers when they return",
   T.alone(function* () {

@@ -56,6 +56,7 @@ export default TaskSet.make(import.meta.url, {
         stageAt(dir).note("started")
       })
   }),
+  blocksLater: Task.make({ run: ({ dir }) => void delay(1).then(() => blockOn(stageAt(dir))) }),
   count: Task.make({
     run: async (key) => {
       const count = (counts.get(key) ?? 0) + 1

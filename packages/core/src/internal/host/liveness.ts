@@ -34,6 +34,9 @@ export class Liveness {
   private readonly ticker: Ticker
   /** When each worker that has not answered was asked. */
   private readonly probes: Map<Worker, number> = new Map()
+  /** The same, for those that were asked only for the pool's stats. They stay in service, and are never ended for it. */
+  private readonly glances: Map<Worker, number> = new Map()
+  private glancedAt: number = -Infinity
   private cancellations: number = 0
   private suspiciousUntil: number = 0
 
@@ -43,21 +46,39 @@ export class Liveness {
   }
 
   update(): void {
-    const { pool, probes, ticker } = this
+    const { glances, pool, probes, ticker } = this
     if (ticker.isPlanned) return
-    if (probes.size > 0 || ticker.time < this.suspiciousUntil) ticker.plan(TICK_MILLIS)
+    if (probes.size + glances.size > 0 || ticker.time < this.suspiciousUntil) ticker.plan(TICK_MILLIS)
     else if (pool.admission.isBusy || pool.broadcasts.pendingCount > 0) ticker.plan(CALM_TICK_MILLIS)
   }
 
   /** Asks a worker that has no job whether its event loop is turning. */
   probe(worker: Worker): void {
-    if (!worker.isInService || worker.job !== 0 || this.pool.broadcasts.isRunningOn(worker)) return
+    if (!worker.isInService || this.isOccupied(worker)) return
     this.probes.set(worker, this.ticker.time)
     this.pool.supervisor.holdUp(worker, "probed")
     worker.send({ type: "Ping" })
   }
 
+  /** The stats are being read. Asks the idle workers, so that a later reading can tell which are blocked. */
+  glance(): void {
+    const now = this.pool.host.now()
+    if (now - this.glancedAt < ANSWER_MILLIS) return
+    this.glancedAt = now
+    for (const worker of this.pool.supervisor.workers) {
+      if (!this.seemsIdle(worker) || this.glances.has(worker)) continue
+      this.glances.set(worker, this.ticker.time)
+      worker.send({ type: "Ping" })
+    }
+    this.update()
+  }
+
+  ignoresGlance(worker: Worker): boolean {
+    return this.ticker.time - (this.glances.get(worker) ?? Infinity) >= ANSWER_MILLIS
+  }
+
   onAnswer(worker: Worker): void {
+    this.glances.delete(worker)
     this.probes.delete(worker)
     if (worker.holdUp === "blocked") this.pool.locator.forget(worker)
     this.pool.supervisor.reinstate(worker, "probed")
@@ -67,7 +88,8 @@ export class Liveness {
   private readonly tick = (): void => {
     const { admission, broadcasts, calls, dispatch, supervisor } = this.pool
     const { time } = this.ticker
-    if (this.probes.size > 0) this.pool.handleMail()
+    if (this.probes.size + this.glances.size > 0) this.pool.handleMail()
+    for (const worker of this.glances.keys()) if (!this.seemsIdle(worker)) this.glances.delete(worker)
     for (const [worker, askedAt] of this.probes) this.follow(worker, time - askedAt)
     if (admission.counters.cancellations !== this.cancellations) this.suspiciousUntil = time + SUSPICION_MILLIS
     this.cancellations = admission.counters.cancellations
@@ -77,10 +99,18 @@ export class Liveness {
     this.pool.proceed()
   }
 
+  private isOccupied(worker: Worker): boolean {
+    return worker.job !== 0 || this.pool.broadcasts.isRunningOn(worker)
+  }
+
+  private seemsIdle(worker: Worker): boolean {
+    return worker.phase === "ready" && !this.isOccupied(worker) && this.pool.calls.claimedBy(worker.slot).length === 0
+  }
+
   private follow(worker: Worker, waited: number): void {
-    const { broadcasts, locator, supervisor } = this.pool
+    const { locator, supervisor } = this.pool
     const isEnding = worker.isGone || worker.killed !== undefined
-    if (isEnding || worker.job !== 0 || broadcasts.isRunningOn(worker)) return this.onAnswer(worker)
+    if (isEnding || this.isOccupied(worker)) return this.onAnswer(worker)
     if (waited < ANSWER_MILLIS) return
     // One of the jobs that it had set aside may be running, for as long as it likes.
     if (this.pool.calls.claimedBy(worker.slot).length > 0) return void this.probes.set(worker, this.ticker.time)

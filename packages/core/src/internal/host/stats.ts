@@ -4,6 +4,7 @@ import { isRunning, statusOf } from "../shm/multiplexing.ts"
 import { forkCounters } from "../shm/workerSlot.ts"
 import type { Broadcasts } from "./broadcasts.ts"
 import type { CallTable } from "./callTable.ts"
+import type { Liveness } from "./liveness.ts"
 import type { WorkerSupervisor } from "./supervisor.ts"
 import type { Worker } from "./worker.ts"
 
@@ -13,16 +14,16 @@ interface Parts {
   readonly supervisor: WorkerSupervisor
   readonly calls: CallTable
   readonly broadcasts: Broadcasts
+  readonly liveness: Liveness
 }
 
-export const describeWorker = (
-  { calls, isMultiplexed, words }: Parts,
-  { holdUp, job, phase, slot, standsBy }: Worker
-): ThreadStats => {
+export const describeWorker = ({ calls, isMultiplexed, liveness, words }: Parts, worker: Worker): ThreadStats => {
+  const { holdUp, job, phase, slot, standsBy } = worker
   const held = isMultiplexed ? calls.claimedBy(slot) : []
   const call = calls.get(job) ?? held.find(({ job }) => isRunning(statusOf(words, slot, job!.id), job!.id))
   const busy = job === 0 || claimant(words, job) === slot ? "running" : "helping"
-  const free = phase !== "ready" ? "stopping" : held.length > 0 ? "waiting" : standsBy ? "spare" : "idle"
+  const empty = liveness.ignoresGlance(worker) ? "blocked" : standsBy ? "spare" : "idle"
+  const free = phase !== "ready" ? "stopping" : held.length > 0 ? "waiting" : empty
   const isHeldUp = holdUp === "overdue" || holdUp === "blocked"
   const state = phase === "starting" ? phase : isHeldUp ? holdUp : call ? busy : free
   return { id: slot, state, task: (call ?? held[0])?.route.name }
@@ -30,6 +31,7 @@ export const describeWorker = (
 
 /** Adds the workers to what admission knows. A permit alone runs nothing: a keyed call may wait for a busy worker. */
 export const withWorkers = (stats: Stats, pool: Parts): WorkerStats => {
+  pool.liveness.glance()
   const { kills, positions, recycled, skippedFinalizers, workers } = pool.supervisor
   const claims = pool.calls.countRunning((slot) => workers.find((worker) => worker.slot === slot)?.lane)
   const held = (): number =>
