@@ -1,6 +1,6 @@
 /**
  * Checks what a compiler printed for the folder `mistakes`. There a comment `// says: a … b` gives the texts that the
- * next statement's first message has in its first line. That of an overloaded function has them in its third.
+ * next statement's first message has in its first line.
  */
 import { expect } from "@effect/vitest"
 import { globSync, readFileSync } from "node:fs"
@@ -9,15 +9,13 @@ import { basename, join } from "node:path"
 export const mistakes = join(import.meta.dirname, "mistakes")
 
 const MAX_LINES = 3
-/** Before version 7, TypeScript explains each of three overloads. */
-const MAX_OVERLOADED_LINES = 7
 
 const expectations = globSync("*.ts", { cwd: mistakes }).flatMap((file) =>
   readFileSync(join(mistakes, file), "utf8")
     .split("\n")
     .flatMap((text, index) => {
-      const [, overload, says] = /^\/\/ says(, of an overload)?: (.*)/.exec(text) ?? []
-      return says === undefined ? [] : [{ file, line: index + 1, isOverloaded: Boolean(overload), says }]
+      const [, says] = /^\/\/ says: (.*)/.exec(text) ?? []
+      return says === undefined ? [] : [{ file, line: index + 1, says }]
     })
 )
 
@@ -30,10 +28,10 @@ export const expectMessages = (output) => {
   expect(messages.get(undefined)).toBeUndefined()
   expect(expectations.length).toBeGreaterThan(40)
   for (const expectation of expectations) {
-    const { file, isOverloaded, line, says } = expectation
+    const { file, line, says } = expectation
     const lines = (messages.get(expectation)?.[0] ?? "It compiles").split("\n")
     const where = `${file}:${line}\n${lines.join("\n")}\n`
-    for (const text of says.split(" … ")) expect.soft(lines[isOverloaded ? 2 : 0], where).toContain(text)
-    expect.soft(lines.length, where).toBeLessThanOrEqual(isOverloaded ? MAX_OVERLOADED_LINES : MAX_LINES)
+    for (const text of says.split(" … ")) expect.soft(lines[0], where).toContain(text)
+    expect.soft(lines.length, where).toBeLessThanOrEqual(MAX_LINES)
   }
 }

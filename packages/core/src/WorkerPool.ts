@@ -113,6 +113,8 @@ type Call<P, Untimed, Timed> = <L = undefined>(
   payload: P,
   options?: CallOptions & RunTimeout & { readonly runTimeout?: L }
 ) => unknown extends L ? Untimed : [L] extends [undefined] ? Untimed : Timed
+/** The compiler points at the wrong item of an array only if it expects an array. */
+type Many<P> = ReadonlyArray<P> | Iterable<P>
 type Late = Lost | Cause.TimeoutError
 type Submitted<A, E> = Effect.Effect<Future<A, E | Cancelled>, Rejected, Scope.Scope>
 type Settled<A, E> = Effect.Effect<Array<Exit.Exit<A, E>>>
@@ -146,13 +148,13 @@ export interface WorkerPool<T> {
   /** The results for many payloads, in their order. It waits for room, and the first failure stops the rest. */
   readonly forEach: {
     readonly [K in keyof Calls<T>]: T[K] extends Task<infer P, infer A, infer E, any>
-      ? Call<Iterable<P>, Effect.Effect<Array<A>, E | Lost>, Effect.Effect<Array<A>, E | Late>>
+      ? Call<Many<P>, Effect.Effect<Array<A>, E | Lost>, Effect.Effect<Array<A>, E | Late>>
       : never
   }
   /** An Exit for each payload, in their order. It waits for room, and a failure stops nothing. */
   readonly allSettled: {
     readonly [K in keyof Calls<T>]: T[K] extends Task<infer P, infer A, infer E, any>
-      ? Call<Iterable<P>, Settled<A, E | Lost>, Settled<A, E | Late>>
+      ? Call<Many<P>, Settled<A, E | Lost>, Settled<A, E | Late>>
       : never
   }
   /** The results for a Stream of payloads, which is pulled only as fast as they are consumed. */

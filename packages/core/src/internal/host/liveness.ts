@@ -67,7 +67,8 @@ export class Liveness {
     this.glancedAt = now
     for (const worker of this.pool.supervisor.workers) {
       if (!this.seemsIdle(worker) || this.glances.has(worker)) continue
-      this.glances.set(worker, this.ticker.time)
+      // Its time counts from the next tick, because the last may be long past.
+      this.glances.set(worker, Infinity)
       worker.send({ type: "Ping" })
     }
     this.update()
@@ -89,7 +90,9 @@ export class Liveness {
     const { admission, broadcasts, calls, dispatch, supervisor } = this.pool
     const { time } = this.ticker
     if (this.probes.size + this.glances.size > 0) this.pool.handleMail()
-    for (const worker of this.glances.keys()) if (!this.seemsIdle(worker)) this.glances.delete(worker)
+    for (const [worker, askedAt] of this.glances)
+      if (this.seemsIdle(worker)) this.glances.set(worker, Math.min(askedAt, time))
+      else this.glances.delete(worker)
     for (const [worker, askedAt] of this.probes) this.follow(worker, time - askedAt)
     if (admission.counters.cancellations !== this.cancellations) this.suspiciousUntil = time + SUSPICION_MILLIS
     this.cancellations = admission.counters.cancellations
