@@ -6,7 +6,7 @@ import { World } from "./world.ts"
 vi.mock("../../src/internal/shm/atomics.ts", () => import("./atomics.ts"))
 
 /** `HEDDLE_SEEDS=5000` searches longer, and `HEDDLE_SEED=17` replays one. */
-const { HEDDLE_SEED, HEDDLE_SEEDS = 60 } = process.env
+const { HEDDLE_SEED, HEDDLE_SEEDS = 100 } = process.env
 const seeds = HEDDLE_SEED === undefined ? range(Number(HEDDLE_SEEDS)) : [Number(HEDDLE_SEED)]
 
 /** The invariants say nothing of an event that never occurred. */
