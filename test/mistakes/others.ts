@@ -21,8 +21,8 @@ cpu.run.scores([1])
 cpu.run.score("1")
 // says: Type 'string' is not assignable to type 'number'
 cpu.run.resize({ path: "a.png", width: "1" })
-// says: 'width' is missing
-cpu.submit.resize({ path: "a.png" }, { priority: "high" })
+// says: Type 'number' is not assignable to type 'string'
+cpu.submit.resize({ path: 1, width: 1 }, { priority: "high" })
 // says: Did you mean to write 'width'?
 cpu.forEach.resize([{ path: "a.png", widht: 1 }], { runTimeout: "1 second" })
 // says: Did you mean to write 'priority'?
