@@ -56,6 +56,19 @@ describe.each(T.isolations)("a closing pool with a cancelled task on a %s", (iso
     })()
   )
 
+  if (isolation === "thread")
+    it.live(
+      "does not search a worker whose memory is too large for the time that is left",
+      T.alone(function* () {
+        const owner = yield* make({ tasksPerWorker: 1, shutdown: { drain: 400 } })
+        yield* owner.cancel("neverWithMuchMemory")
+        yield* owner.shutdown
+        yield* owner.awaitTermination("1 hour")
+        yield* T.untilLogged("is being replaced")
+        expect(yield* stranded).toEqual([])
+      })
+    )
+
   it.live(
     "waits for each that something can still resume, where a worker may hold many tasks",
     T.alone(function* () {

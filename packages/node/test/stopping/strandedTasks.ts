@@ -57,6 +57,7 @@ export default TaskSet.make(
   {
     never: withLock(never),
     neverInFinalizer: withFinalizer(never),
+    neverWithMuchMemory: withLock(() => ((globalThis.ballast = new ArrayBuffer(100e6)), never())),
     neverLater: withLock((stage) => timer(stage).then(never)),
     timer: withLock(timer),
     timerInFinalizer: withFinalizer(timer),

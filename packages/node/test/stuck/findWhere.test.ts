@@ -59,7 +59,7 @@ describe.each(T.isolations)("on a %s", (isolation) => {
   test("the warning for an evicted task says that it was waiting", function* () {
     const { pool } = yield* make()
     yield* Fiber.interrupt((yield* T.begin(pool.run.hangs)).fiber)
-    expect((yield* T.untilLogged("is being replaced")).text).toContain("It was waiting, not computing.")
+    expect((yield* T.untilLogged("is being replaced")).text).toContain("It was waiting, not computing. Pass cx.signal")
   })
 
   test("a worker that is blocked with no task shows in a dump, and in its warning", function* () {
