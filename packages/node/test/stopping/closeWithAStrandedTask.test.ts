@@ -5,8 +5,8 @@ import * as T from "../pool/support.ts"
 import plain from "./plainTasks.ts"
 import tasks, { Gate } from "./strandedTasks.ts"
 
-/** No test could wait it out. */
-const shutdown = { drain: "1 hour" }
+/** A pool that waits it out logs no stranded task, and so fails the test. */
+const shutdown = { drain: "30 seconds" }
 const STRANDED = "nothing can settle"
 
 describe.each(T.isolations)("a closing pool with a cancelled task on a %s", (isolation) => {
@@ -49,7 +49,7 @@ describe.each(T.isolations)("a closing pool with a cancelled task on a %s", (iso
       const owner = yield* make({ tasksPerWorker: 1 })
       yield* owner.cancel(task)
       yield* owner.shutdown
-      expect(yield* owner.awaitTermination("1 hour")).toMatchObject({ terminated: true })
+      expect(yield* owner.awaitTermination("1 minute")).toMatchObject({ terminated: true })
       expect(owner.layer.trail()).toContain("closed")
       expect(yield* stranded).toEqual([task])
       expect(yield* owner.pool.stats).toMatchObject({ cancelled: 1, kills: 1, skippedFinalizers: 1 })
@@ -63,7 +63,7 @@ describe.each(T.isolations)("a closing pool with a cancelled task on a %s", (iso
         const owner = yield* make({ tasksPerWorker: 1, shutdown: { drain: 400 } })
         yield* owner.cancel("neverWithMuchMemory")
         yield* owner.shutdown
-        yield* owner.awaitTermination("1 hour")
+        yield* owner.awaitTermination("1 minute")
         yield* T.untilLogged("is being replaced")
         expect(yield* stranded).toEqual([])
       })
@@ -83,7 +83,7 @@ describe.each(T.isolations)("a closing pool with a cancelled task on a %s", (iso
       expect(yield* stranded).toEqual(["never"])
       for (const stage of [...stages, later]) stage.open()
       yield* owner.gate.open
-      yield* owner.awaitTermination("1 hour")
+      yield* owner.awaitTermination("1 minute")
       expect(stages.map((stage) => stage.trail())).toEqual(real.map(() => ["started", "unlocked"]))
       expect(yield* stranded).toEqual(["never", "neverLater"])
       expect(owner.layer.trail()).toContain("closed")
