@@ -105,13 +105,16 @@ type Lost = Rejected | WorkerLost
 type Calls<T> = { [K in keyof T as T[K] extends Task<never, any, any, any> ? K : never]: T[K] }
 type Streams<T> = Omit<T, keyof Calls<T>>
 
-/** One task's function, which gives `Timed` if it may have a `runTimeout`. */
-interface Call<P, Untimed, Timed> {
-  (payload: P, options?: CallOptions & RunTimeout<undefined>): Untimed
-  (payload: P, options?: CallOptions & RunTimeout): Timed
-  // Types are inferred from the last signature, as when the function is given to `Effect.flatMap`.
-  (payload: P, options?: CallOptions): Untimed
-}
+/**
+ * One task's function, which gives `Timed` if it may have a `runTimeout`. It has one signature, because overloads bury
+ * the compiler's message for a wrong payload. `L` has no bound, so it is `unknown` to the likes of `ReturnType`.
+ */
+type Call<P, Untimed, Timed> = <L = undefined>(
+  payload: P,
+  options?: CallOptions & RunTimeout & { readonly runTimeout?: L }
+) => unknown extends L ? Untimed : [L] extends [undefined] ? Untimed : Timed
+/** The compiler points at the wrong item of an array only if it expects an array. */
+type Many<P> = ReadonlyArray<P> | Iterable<P>
 type Late = Lost | Cause.TimeoutError
 type Submitted<A, E> = Effect.Effect<Future<A, E | Cancelled>, Rejected, Scope.Scope>
 type Settled<A, E> = Effect.Effect<Array<Exit.Exit<A, E>>>
@@ -145,13 +148,13 @@ export interface WorkerPool<T> {
   /** The results for many payloads, in their order. It waits for room, and the first failure stops the rest. */
   readonly forEach: {
     readonly [K in keyof Calls<T>]: T[K] extends Task<infer P, infer A, infer E, any>
-      ? Call<Iterable<P>, Effect.Effect<Array<A>, E | Lost>, Effect.Effect<Array<A>, E | Late>>
+      ? Call<Many<P>, Effect.Effect<Array<A>, E | Lost>, Effect.Effect<Array<A>, E | Late>>
       : never
   }
   /** An Exit for each payload, in their order. It waits for room, and a failure stops nothing. */
   readonly allSettled: {
     readonly [K in keyof Calls<T>]: T[K] extends Task<infer P, infer A, infer E, any>
-      ? Call<Iterable<P>, Settled<A, E | Lost>, Settled<A, E | Late>>
+      ? Call<Many<P>, Settled<A, E | Lost>, Settled<A, E | Late>>
       : never
   }
   /** The results for a Stream of payloads, which is pulled only as fast as they are consumed. */
