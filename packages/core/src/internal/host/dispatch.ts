@@ -24,6 +24,8 @@ export interface Dispatch {
   pump(): void
   /** The worker has sent the last mail of its job. */
   onJobEnd(worker: Worker, jobId: JobId): void
+  /** How many unclaimed jobs so many workers that hold several have a use for. If absent, one each. */
+  jobsWanted?(workers: number): number
   /** The worker has set the job aside, and can take another. */
   onWaiting?(worker: Worker, jobId: JobId): void
   /** A worker that may hold several jobs will start no more. Unless it is draining, it has none. */

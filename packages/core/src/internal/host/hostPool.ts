@@ -126,6 +126,7 @@ export class HostPool extends PoolCore implements MailReader {
     const reruns = new Reruns(host, words, this.queue)
     const makeWriter = (): Writer => new Writer(host, dispatch.attachAbove)
     this.calls = new CallTable(this, words, this.queue, this.watchdog, reruns, makeWriter)
+    this.calls.throttling.jobsWanted = this.dispatch.jobsWanted?.bind(dispatch)
     this.liveness = new Liveness(this)
     this.forkDemand = new ForkDemand(this)
     this.compensation = new StreamCompensation(this)

@@ -66,6 +66,13 @@ export class PushDispatch implements Dispatch {
     if (worker.phase === "retiring" && !this.pool.isMultiplexed) this.requeue(feed.takeFrom(0))
   }
 
+  /** A process that has been sent its next job needs no other chosen for it yet. */
+  jobsWanted(workers: number): number {
+    const serving = this.servingFeeds()
+    const open = serving.filter((feed) => this.hasRoom(feed)).length
+    return open + Math.max(0, workers - serving.length)
+  }
+
   onWaiting(worker: Worker, jobId: JobId): void {
     this.processOf(worker).feed.onWaiting(jobId)
   }
@@ -96,7 +103,7 @@ export class PushDispatch implements Dispatch {
 
   recallStale(): void {
     const now = this.pool.host.now()
-    for (const feed of this.feeds()) if (feed.isInDoubt(now)) this.recallFrom(feed)
+    for (const feed of this.feeds()) if (feed.isInDoubt(now) && !this.wouldComeBack(feed)) this.recallFrom(feed)
   }
 
   requestStop(worker: Worker, jobId: JobId, then: (status: number) => void): void {
@@ -117,11 +124,9 @@ export class PushDispatch implements Dispatch {
 
   /** Those that can take a job, and have one to take. */
   private openProcesses(): Array<Process> {
-    const { broadcasts, supervisor } = this.pool
     const open: Array<Process> = []
-    for (const worker of supervisor.workers) {
-      // A job would only wait behind the broadcast, and be lost if failing that ends the worker.
-      if (!worker.isInService || broadcasts.awaits(worker)) continue
+    for (const worker of this.pool.supervisor.workers) {
+      if (!this.isServing(worker)) continue
       const process = this.processOf(worker)
       if (this.hasRoom(process.feed) && !process.feed.isRecalling && process.claimer.seesWork) open.push(process)
     }
@@ -192,9 +197,16 @@ export class PushDispatch implements Dispatch {
     this.isTicking = false
     const now = this.pool.host.now()
     for (const feed of this.feeds()) {
-      if (feed.isOverdue(now)) this.recallFrom(feed)
+      if (feed.isOverdue(now) && !this.wouldComeBack(feed)) this.recallFrom(feed)
       else if (feed.hasJobBehind) this.planTick()
     }
+  }
+
+  /** A job behind waiting ones stays while no other process could take it, to be at hand as soon as one of those ends. */
+  private wouldComeBack(feed: Feed): boolean {
+    if (feed.waiting.size === 0) return false
+    const serving = this.servingFeeds()
+    return serving.includes(feed) && !serving.some((other) => this.hasRoom(other))
   }
 
   private recallFrom(feed: Feed): void {
@@ -217,6 +229,15 @@ export class PushDispatch implements Dispatch {
 
   private feeds(): Array<Feed> {
     return this.pool.supervisor.workers.filter(({ isGone }) => !isGone).map((worker) => this.processOf(worker).feed)
+  }
+
+  private servingFeeds(): Array<Feed> {
+    return this.feeds().filter(({ worker }) => this.isServing(worker))
+  }
+
+  /** A job would only wait behind a broadcast, and be lost if failing that ends the worker. */
+  private isServing(worker: Worker): boolean {
+    return worker.isInService && !this.pool.broadcasts.awaits(worker)
   }
 
   private processOf(worker: Worker): Process {

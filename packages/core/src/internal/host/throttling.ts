@@ -9,6 +9,8 @@ import type { Positions } from "./positions.ts"
 export class Throttling {
   /** Whether a job needs a permit to be published. */
   isOn: boolean = false
+  /** Set if it is not one for each worker. See `Dispatch`. */
+  jobsWanted: ((workers: number) => number) | undefined = undefined
   /** Postponed calls that have permits. The jobs that fill the budget may have none, and so would never make room. */
   readonly overdrawn: Array<CallRecord> = []
   /** Keyed calls that have given their permits back, and the calls that their workers are busy with. */
@@ -20,7 +22,7 @@ export class Throttling {
   private readonly queue: JobQueue<CallRecord>
 
   constructor(admission: Admission, queue: JobQueue<CallRecord>, words: Int32Array) {
-    admission.throttle.isBackedUp = () => this.offered.size > 0 && this.isBackedUp()
+    admission.throttle.isBackedUp = () => admission.permits.tasksEach > 1 && this.isBackedUp()
     this.words = words
     this.admission = admission
     this.queue = queue
@@ -51,7 +53,9 @@ export class Throttling {
 
   /** Workers may have claimed jobs since admission last asked. */
   refill(): void {
-    if (this.offered.size > 0 && !this.isBackedUp()) this.admission.advance()
+    const { permits, queue, waiters } = this.admission
+    const mayHaveWaited = this.offered.size > 0 || (this.isOn && permits.tasksEach > 1 && queue.size + waiters.size > 0)
+    if (mayHaveWaited && !this.isBackedUp()) this.admission.advance()
   }
 
   /** Frees the permits of keyed calls whose workers are busy with others. */
@@ -84,6 +88,7 @@ export class Throttling {
     for (const call of this.offered)
       if (call.phase === "settled" || (call.job!.id !== 0 && claimant(this.words, call.job!.id) >= 0))
         this.offered.delete(call)
-    return this.offered.size >= Math.max(1, this.admission.permits.count)
+    const { permits, workersForNext } = this.admission
+    return this.offered.size >= (this.jobsWanted?.(workersForNext) ?? Math.max(1, permits.count))
   }
 }

@@ -41,6 +41,12 @@ export const listen = (words: Int32Array, workerSlot: WorkerSlot, listener: () =
   })
 }
 
+/** Calls `listener` from the event loop after `millis`, or sooner if the worker is unparked. No fake timer affects it. */
+export const setAlarm = (words: Int32Array, workerSlot: WorkerSlot, millis: number, listener: () => void): void => {
+  const woken = waitAsync(words, workerSlotAt(workerSlot) + WAKE_WORD, wakeCountOf(words, workerSlot), millis).value
+  void Promise.resolve(woken).then(listener)
+}
+
 /**
  * Sees to it that an idle worker, if there is one, looks at the shared lanes. Call it after publishing, and after
  * leaving the idle state with jobs still queued. A job that `canWait` is left to the timed waiter, which saves a system

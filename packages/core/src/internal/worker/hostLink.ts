@@ -4,7 +4,7 @@ import type { HostAnswer, Init } from "../protocol/commands.ts"
 import { HOST_REQUEST } from "../protocol/events.ts"
 import { type ClientLink, HostClient } from "../services/client.ts"
 import { loadSchemas } from "../services/member.ts"
-import type { Description } from "../services/messages.ts"
+import type { Description, Replies } from "../services/messages.ts"
 import type { DeclaredService } from "../task/hostServices.ts"
 import type { WorkerContext } from "./context.ts"
 import type { StartProblem } from "./plugin.ts"
@@ -17,6 +17,7 @@ export class HostLink {
   private listener: ((message: unknown) => void) | undefined = undefined
   private onDescribed: ((description: Description) => void) | undefined = undefined
   private client: HostClient | undefined = undefined
+  private heldReplies: Array<Replies> | undefined = undefined
 
   constructor(guest: Guest, declared: ReadonlyArray<DeclaredService>) {
     this.declared = declared
@@ -47,8 +48,19 @@ export class HostLink {
     }
   }
 
+  /** Lets what has been deferred so far run before any more replies, which a port delivers for as long as they come. */
+  holdReplies(): void {
+    if (this.heldReplies !== undefined) return
+    const held: Array<Replies> = (this.heldReplies = [])
+    this.guest.deferUnowned(() => {
+      this.heldReplies = undefined
+      for (const replies of held) this.client!.receive(replies)
+    })
+  }
+
   private receive(message: HostAnswer): void {
-    if (message.type === "HostReplies") this.client!.receive(message)
+    if (message.type === "HostReplies" && this.heldReplies !== undefined) this.heldReplies.push(message)
+    else if (message.type === "HostReplies") this.client!.receive(message)
     else if (message.type === "Services") this.onDescribed!(message.description)
     else if (this.listener === undefined) this.early.push(message)
     else this.listener(message)

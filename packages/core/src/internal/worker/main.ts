@@ -36,7 +36,7 @@ export const serve = async (
   const { effects, reporter } = context
   const tasksPerWorker = tasksPerWorkerFor(init.tasksPerWorker, link !== undefined)
   const several = tasksPerWorker > 1 ? await multiplexing.load() : undefined
-  context.multiplexer = several && new several.Multiplexer(context, tasksPerWorker)
+  context.multiplexer = several && new several.Multiplexer(context, tasksPerWorker, () => link?.holdReplies())
   const runner = new JobRunner(context, init)
   const broadcaster = new Broadcaster(context, init.level)
   const catchUp = new CatchUp(context, broadcaster)

@@ -3,7 +3,7 @@ import type { JobId } from "../base/ids.ts"
 import type { Init } from "../protocol/commands.ts"
 import { hasJobFor, hasSharedJob } from "../shm/lanes.ts"
 import { findIdleWorker } from "../shm/multiplexing.ts"
-import { cancelPark, parkOn, prepareToPark, wakeCountOf, wakeIfParked } from "../shm/parking.ts"
+import { cancelPark, parkOn, prepareToPark, setAlarm, wakeCountOf, wakeIfParked } from "../shm/parking.ts"
 import type { Broadcaster } from "./broadcast.ts"
 import type { WorkerContext } from "./context.ts"
 import type { JobRunner } from "./jobRunner.ts"
@@ -21,6 +21,10 @@ export class MultiplexLoop extends Loop {
   private readonly evicted: Set<JobId> = new Set()
   /** One of its jobs has run since the event loop last turned. */
   private wasActive: boolean = false
+  /** One has computed and ended since then. The next is taken before the others go on, so that it waits while they compute. */
+  private hasVacancy: boolean = false
+  /** When it is next woken to see whether the pacer allows a job. */
+  private alarmAt: number = Infinity
   private isLookPlanned: boolean = false
   private givingWaySince: number = Infinity
   /** The last job that it began, until it has told the host that this is waiting. */
@@ -37,6 +41,11 @@ export class MultiplexLoop extends Loop {
       // It may have been woken for a job, which must not wait for this one.
       if (!this.wasActive) this.wakeAnother(false)
       this.wasActive = true
+    }
+    this.multiplexer.onComputed = () => {
+      this.hasVacancy = true
+      this.deferLook()
+      this.multiplexer.holdReplies()
     }
   }
 
@@ -57,6 +66,10 @@ export class MultiplexLoop extends Loop {
   protected override planLook(): void {
     this.state = "suspended"
     this.stopDeciding()
+    this.deferLook()
+  }
+
+  private deferLook(): void {
     if (this.isLookPlanned) return
     this.isLookPlanned = true
     this.context.guest.deferUnowned(this.look)
@@ -64,6 +77,7 @@ export class MultiplexLoop extends Loop {
 
   protected override begin(jobId: JobId, packet: Parameters<JobRunner["begin"]>[1]): void {
     this.unreported = jobId
+    this.multiplexer.pacer.onBegin(jobId, this.context.routeOf(jobId), this.runner.time)
     super.begin(jobId, packet)
   }
 
@@ -93,26 +107,50 @@ export class MultiplexLoop extends Loop {
   }
 
   private readonly look = (): void => {
-    const { context, orders, wasActive } = this
-    this.isLookPlanned = this.wasActive = false
+    const { context, hasVacancy, orders, wasActive } = this
+    this.isLookPlanned = this.wasActive = this.hasVacancy = false
     if (this.state !== "suspended") return
     if (!this.holdsWaitingJobs) return this.wake()
     const isUsedUp = this.runner.tasksLeft <= this.multiplexer.waiting.size
     if (isUsedUp || orders.some(({ type }) => type === "Retire")) this.drain()
     if (this.runner.spent && this.leaveIfDrained()) return
     const mayTakeMore = context.job === undefined && !context.condemned && !this.runner.spent
-    if (!mayTakeMore || wasActive) {
+    if (!mayTakeMore || (wasActive && !hasVacancy)) {
       this.wakeAnother(false)
       return mayTakeMore ? this.planLook() : undefined
     }
-    if (this.multiplexer.waiting.has(this.unreported)) context.reporter.send(this.unreported, { type: "Waiting" })
-    this.unreported = 0
+    this.reportWaiting()
     this.runner.time = context.now()
+    const next = orders.at(0)?.type
+    const hasRoom = this.mayClaim && this.multiplexer.waiting.size < this.multiplexer.limit
     // A broadcast waits for every job, which must see one version throughout.
-    if (orders.length > 0 && orders[0].type !== "Broadcast") this.take(() => this.carryOut(orders.shift()!))
-    else if (orders.length === 0 && this.mayClaim && this.multiplexer.waiting.size < this.multiplexer.limit)
-      this.claim()
-    else this.wakeAnother(false)
+    if (next === "Broadcast" || (next === undefined && !hasRoom)) this.wakeAnother(false)
+    else if ((next === undefined || next === "Job") && this.isAheadOfPace()) this.wakeAnother(false)
+    else if (next === undefined) this.claim()
+    else this.take(() => this.carryOut(orders.shift()!))
+    // There may be no quiet turn before the next vacancy, and a process must have been sent its job by then.
+    if (hasVacancy) this.reportWaiting()
+  }
+
+  private reportWaiting(): void {
+    const { context, multiplexer, unreported } = this
+    if (!multiplexer.waiting.has(unreported)) return
+    this.unreported = 0
+    context.reporter.send(unreported, { type: "Waiting" })
+  }
+
+  /** If it is, it looks again when it no longer will be. */
+  private isAheadOfPace(): boolean {
+    const { time } = this.runner
+    const delay = this.multiplexer.pacer.delayAt(time)
+    if (delay > 0 && time + delay < this.alarmAt - LOOK_MILLIS) {
+      this.alarmAt = time + delay
+      setAlarm(this.context.words, this.context.workerSlot, delay, () => {
+        this.alarmAt = Infinity
+        this.wake()
+      })
+    }
+    return delay > 0
   }
 
   private take(work: () => void): void {

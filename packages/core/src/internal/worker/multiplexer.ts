@@ -7,6 +7,7 @@ import type { Invocation } from "../task/invocation.ts"
 import type { Job } from "../task/job.ts"
 import type { WorkerContext } from "./context.ts"
 import type { Mask } from "./killMask.ts"
+import { Pacer } from "./pacer.ts"
 
 /** Publishes whether one job is in an uninterruptible region. */
 class JobMask implements Mask {
@@ -35,15 +36,22 @@ export class Multiplexer {
   readonly waiting: Map<JobId, Invocation> = new Map()
   /** Called each time that one of them goes on. It must run no task's code. */
   onResume: () => void = () => {}
+  /** Called when one of them ends that had computed for long. It must run no task's code. */
+  onComputed: () => void = () => {}
+  readonly pacer: Pacer
+  /** Keeps the host's replies from them until what has been deferred so far has run. */
+  readonly holdReplies: () => void
   /** The job whose code is running, or 0. */
   private running: JobId = 0
   private heartbeat: number = 0
   private readonly masks: Map<JobId, JobMask> = new Map()
   private readonly context: WorkerContext
 
-  constructor(context: WorkerContext, limit: number) {
+  constructor(context: WorkerContext, limit: number, holdReplies: () => void) {
+    this.holdReplies = holdReplies
     this.context = context
     this.limit = limit
+    this.pacer = new Pacer(context.now)
     context.guest.watchOwners((owner) => this.switchTo(owner ?? 0))
   }
 
@@ -63,6 +71,7 @@ export class Multiplexer {
     const mask = this.masks.get(id)
     if (this.masks.delete(id)) mask!.jobId = 0
     if (this.running === id) this.switchTo(0)
+    if (this.pacer.onEnd(id) && this.waiting.size > 0) this.onComputed()
   }
 
   /** The thread has been unparked, and its event loop has turned. */
@@ -87,6 +96,7 @@ export class Multiplexer {
     const invocation = this.waiting.get(owner)
     this.running = invocation !== undefined || owner === context.job?.id ? owner : 0
     noteRunning(context.words, context.workerSlot, this.running, this.heartbeat)
+    this.pacer.onSwitch(invocation === undefined ? 0 : owner)
     if (invocation === undefined) return
     context.killMask.enterTask(true)
     // Another job may have lowered the flag that was raised for this one.

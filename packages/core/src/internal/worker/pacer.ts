@@ -1,0 +1,91 @@
+/**
+ * Keeps a worker from taking jobs faster than it could compute them. One that waits first looks free until its wait is
+ * over, and by then it would have left the queue, where tenants, priorities and shedding decide.
+ *
+ * Each job books the time that its task usually computes for after a wait, and bookings run out in real time: a leaky
+ * bucket. So a worker comes to hold about 1 + waiting ÷ computing jobs, and none of them can keep it shut by waiting.
+ */
+import type { JobId } from "../base/ids.ts"
+import { MovingAverage } from "../base/movingAverage.ts"
+import type { Route } from "../task/route.ts"
+
+/** Less than this is not worth a timer, and no sign that a job computes or that a thread has been idle. */
+const GRAIN_MILLIS = 1
+/** So much may be booked besides the latest job, which the worker needs in order to have one ready when another ends. */
+const SLACK_MILLIS = 10
+/** No job books more, in case it is unlike the earlier ones of its task. */
+const MAX_MILLIS = 1000
+/** The nth job that a worker holds books 1/n of this, if none of its task has ended yet. Tasks may only wait. */
+const GUESS_MILLIS = 32
+/** Jobs that start together go on together, and leave the worker with nothing to compute while the next ones wait. */
+const STAGGER_MILLIS = 3
+const STAGGER_SHARE = 1 / 8
+
+interface Booking {
+  readonly usual: MovingAverage
+  readonly millis: number
+  /** How long the job has computed since the thread was last idle, and the most that this has been. */
+  burst: number
+  longestBurst: number
+  /** The thread's idle time when the job last ran. */
+  idleMillis: number
+}
+
+export class Pacer {
+  private readonly now: () => number
+  private readonly bookings: Map<JobId, Booking> = new Map()
+  private readonly bursts: Map<Route, MovingAverage> = new Map()
+  private bookedUntil: number = 0
+  private latestMillis: number = 0
+  private latestAt: number = 0
+  private running: Booking | undefined = undefined
+  private switchedAt: number = 0
+  private idleMillis: number = 0
+
+  constructor(now: () => number) {
+    this.now = now
+  }
+
+  /** How long the worker must wait before it takes a job beside those that it holds. */
+  delayAt(time: number): number {
+    const { bookedUntil, latestAt, latestMillis } = this
+    const stagger = Math.min(STAGGER_MILLIS, latestMillis * STAGGER_SHARE)
+    const delay = Math.max(bookedUntil - latestMillis - SLACK_MILLIS, latestAt + stagger) - time
+    return delay < GRAIN_MILLIS ? 0 : delay
+  }
+
+  onBegin(jobId: JobId, route: Route, time: number): void {
+    let usual = this.bursts.get(route)
+    if (usual === undefined) this.bursts.set(route, (usual = new MovingAverage()))
+    const millis = Number.isNaN(usual.millis) ? GUESS_MILLIS / (this.bookings.size + 1) : usual.millis
+    this.bookedUntil = (this.bookings.size === 0 ? time : Math.max(time, this.bookedUntil)) + millis
+    this.latestMillis = millis
+    this.latestAt = time
+    this.bookings.set(jobId, { usual, millis, burst: 0, longestBurst: 0, idleMillis: 0 })
+  }
+
+  /** This job goes on after a wait. With 0, none does. */
+  onSwitch(jobId: JobId): void {
+    const { running } = this
+    if (running === undefined && jobId === 0) return
+    const time = this.now()
+    if (running === undefined) this.idleMillis += time - this.switchedAt
+    else {
+      running.longestBurst = Math.max(running.longestBurst, (running.burst += time - this.switchedAt))
+      running.idleMillis = this.idleMillis
+    }
+    this.switchedAt = time
+    const next = (this.running = jobId === 0 ? undefined : this.bookings.get(jobId))
+    if (next !== undefined && this.idleMillis - next.idleMillis >= GRAIN_MILLIS) next.burst = 0
+  }
+
+  /** Call it once the job is no longer running. Returns whether it had computed for long after a wait. */
+  onEnd(jobId: JobId): boolean {
+    const booking = this.bookings.get(jobId)
+    if (booking === undefined) return false
+    this.bookings.delete(jobId)
+    booking.usual.record(Math.min(booking.longestBurst, MAX_MILLIS))
+    this.bookedUntil -= Math.max(0, booking.millis - booking.longestBurst)
+    return booking.longestBurst >= GRAIN_MILLIS
+  }
+}
