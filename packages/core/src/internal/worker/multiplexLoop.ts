@@ -44,8 +44,7 @@ export class MultiplexLoop extends Loop {
     }
     this.multiplexer.onComputed = () => {
       this.hasVacancy = true
-      this.deferLook()
-      this.multiplexer.holdReplies()
+      this.lookBeforeReplies()
     }
   }
 
@@ -60,6 +59,7 @@ export class MultiplexLoop extends Loop {
     }
     if (this.state !== "suspended" || !this.holdsWaitingJobs) return super.wake()
     this.planLook()
+    if (this.hasVacancy && this.orders.length > 0) this.lookBeforeReplies()
   }
 
   /** It is not idle, and cannot tell whether its jobs are waiting until the event loop has turned. */
@@ -67,6 +67,11 @@ export class MultiplexLoop extends Loop {
     this.state = "suspended"
     this.stopDeciding()
     this.deferLook()
+  }
+
+  private lookBeforeReplies(): void {
+    this.deferLook()
+    this.multiplexer.holdReplies()
   }
 
   private deferLook(): void {
@@ -77,6 +82,7 @@ export class MultiplexLoop extends Loop {
 
   protected override begin(jobId: JobId, packet: Parameters<JobRunner["begin"]>[1]): void {
     this.unreported = jobId
+    this.hasVacancy = false
     this.multiplexer.pacer.onBegin(jobId, this.context.routeOf(jobId), this.runner.time)
     super.begin(jobId, packet)
   }
@@ -108,7 +114,7 @@ export class MultiplexLoop extends Loop {
 
   private readonly look = (): void => {
     const { context, hasVacancy, orders, wasActive } = this
-    this.isLookPlanned = this.wasActive = this.hasVacancy = false
+    this.isLookPlanned = this.wasActive = false
     if (this.state !== "suspended") return
     if (!this.holdsWaitingJobs) return this.wake()
     const isUsedUp = this.runner.tasksLeft <= this.multiplexer.waiting.size
@@ -119,6 +125,7 @@ export class MultiplexLoop extends Loop {
       this.wakeAnother(false)
       return mayTakeMore ? this.planLook() : undefined
     }
+    if (!wasActive) this.hasVacancy = false
     this.reportWaiting()
     this.runner.time = context.now()
     const next = orders.at(0)?.type

@@ -12,14 +12,14 @@ import type { Route } from "../task/route.ts"
 /** Less than this is not worth a timer, and no sign that a job computes or that a thread has been idle. */
 const GRAIN_MILLIS = 1
 /** So much may be booked besides the latest job, which the worker needs in order to have one ready when another ends. */
-const SLACK_MILLIS = 10
+const SLACK_MILLIS = 5
 /** No job books more, in case it is unlike the earlier ones of its task. */
 const MAX_MILLIS = 1000
 /** The nth job that a worker holds books 1/n of this, if none of its task has ended yet. Tasks may only wait. */
 const GUESS_MILLIS = 32
 /** Jobs that start together go on together, and leave the worker with nothing to compute while the next ones wait. */
 const STAGGER_MILLIS = 3
-const STAGGER_SHARE = 1 / 8
+const STAGGER_SHARE = 1 / 4
 
 interface Booking {
   readonly usual: MovingAverage
