@@ -1,6 +1,6 @@
 import { Task, TaskSet } from "@heddle/core/plain"
 
-const compute = (millis: number): number => {
+export const compute = (millis: number): number => {
   for (const end = performance.now() + millis; performance.now() < end;);
   return millis
 }

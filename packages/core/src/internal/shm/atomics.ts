@@ -13,8 +13,12 @@ export const or: (words: Words, at: number, bits: number) => number = Atomics.or
 export const and: (words: Words, at: number, bits: number) => number = Atomics.and
 export const notify: (words: Words, at: number) => number = Atomics.notify
 export const wait: (words: Words, at: number, expected: number, millis: number) => string = Atomics.wait
-export const waitAsync: (words: Words, at: number, expected: number, millis?: number) => { value: Promise<string> | string } =
-  Atomics.waitAsync
+export const waitAsync: (
+  words: Words,
+  at: number,
+  expected: number,
+  millis?: number
+) => { value: Promise<string> | string } = Atomics.waitAsync
 
 const SPINS = 500
 const NAP_MILLIS = 0.05
