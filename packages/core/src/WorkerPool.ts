@@ -47,8 +47,8 @@ export interface Options extends Omit<PoolOptions, "size" | "whenFull"> {
   /** Copied for each worker. Tasks read it as `cx.initialData`, and their Layer as `TaskSet.InitialData`. */
   readonly initialData?: unknown
   /**
-   * How many tasks a worker may hold. It takes another only while all that it holds are waiting, and no worker is idle.
-   * Default 1, or 32 for a task set with `host`.
+   * How many tasks a worker may hold. It takes another while those wait and no worker is idle, and no faster than it
+   * can compute them. Default 1, or 32 for a task set with `host`.
    */
   readonly tasksPerWorker?: number | undefined
   /** Replaces a worker, between tasks, once it has run this many, lived this long, or grown its heap this large. */

@@ -21,7 +21,7 @@ export class MultiplexLoop extends Loop {
   private readonly evicted: Set<JobId> = new Set()
   /** One of its jobs has run since the event loop last turned. */
   private wasActive: boolean = false
-  /** One has computed and ended since then. The next is taken before the others go on, so that it waits while they compute. */
+  /** One has computed and ended. The next is taken before the others go on, so that it waits while they compute. */
   private hasVacancy: boolean = false
   /** When it is next woken to see whether the pacer allows a job. */
   private alarmAt: number = Infinity
