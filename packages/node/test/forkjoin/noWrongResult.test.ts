@@ -1,4 +1,4 @@
-import { expect, layer } from "@effect/vitest"
+import { expect, it, layer } from "@effect/vitest"
 import { WorkerPool } from "@heddle/core"
 import { NodeWorkerPool } from "@heddle/node"
 import { Effect, Layer, Option, References } from "effect"
@@ -52,6 +52,12 @@ for (const [name, pool] of Object.entries(pools)) {
       else expect((yield* defectOf(call)).message).toMatch(/not in shared memory/)
     })
 
+    test("an Effect fork's value has to be able to cross, stolen or not, if its payload can", function* ({ run }) {
+      for (let call = 0; call < 20; call++)
+        expect((yield* defectOf(run.instance({}))).message).toMatch(/its result cannot be sent: an instance of Point/)
+      expect(yield* run.instance({ staysHere: true })).toBe(1)
+    })
+
     test("a function that is not associative is refused, at any length", function* ({ run }) {
       for (const to of [2, 5, 100_000]) {
         for (const wrong of ["squares", "count", "hash", "bigints", "text", "groups"]) {
@@ -83,3 +89,30 @@ for (const [name, pool] of Object.entries(pools)) {
     })
   })
 }
+
+const onNewPool = (call) =>
+  NodeWorkerPool.make("Early", tasks, { size: 2, forceHandoffs: true, initialData: words() }).pipe(
+    Effect.flatMap(({ pool }) => call(pool.run)),
+    Effect.provideService(References.MinimumLogLevel, "Error")
+  )
+
+it.live("a fork that its own thread ran early sees its payload as it is at the join", () =>
+  Effect.map(
+    onNewPool((run) => run.early({ writer: "parent" })),
+    (seen) => expect(seen).toBe("parent")
+  )
+)
+
+it.live("and writes to it only then, and once", () =>
+  Effect.map(
+    onNewPool((run) => run.early({ writer: "fork" })),
+    (seen) => expect(seen).toBe("parent,fork")
+  )
+)
+
+it.live("an Effect fork that was run early is a defect if its payload has since changed", () =>
+  Effect.map(
+    onNewPool((run) => defectOf(run.earlyEffect({}))),
+    ({ message }) => expect(message).toMatch(/changed before its join/)
+  )
+)

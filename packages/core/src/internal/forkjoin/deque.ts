@@ -13,9 +13,11 @@ import {
   thrownBy,
   typedFailure
 } from "../task/outcome.ts"
+import type { Snapshot } from "../task/snapshot.ts"
 import { batchSize } from "../task/stealPolicy.ts"
 import { isStackOverflow } from "../wire/unsendable.ts"
 import { Cutoff } from "./cutoff.ts"
+import { type EarlyRun, runEarly } from "./earlyRun.ts"
 import { ForkRecord, type Placement } from "./record.ts"
 import {
   type Compute,
@@ -157,7 +159,7 @@ export class Deque implements ForkSource, SlowFrames {
     // Keeps a long run of forks and joins in one call from growing the deque. Older holes may be an outer call's.
     while (forks.length > fork.at && forks[forks.length - 1].placement === "joined") forks.pop()
     if (this.bottom > forks.length) this.bottom = forks.length
-    if (placement === "computed") return fork.value
+    if (placement === "computed" && this.isCurrent(fork.early!.snapshot)) return fork.early!.value
     if (outcome === "returned") return this.computeFork(payload)
     if (outcome._tag === "Success") return outcome.value
     this.invocation.stop()
@@ -234,17 +236,15 @@ export class Deque implements ForkSource, SlowFrames {
       const fork = forks[own]
       if (fork.placement !== undefined) continue
       fork.placement = "joined"
-      fork.value = this.computeFork(fork.payload)
-      fork.placement = "computed"
+      fork.early = this.computeEarly(fork.payload)
+      fork.placement = fork.early === undefined ? undefined : "computed"
+      if (fork.early === undefined) break
       if (this.scheduler.safepointFlag[0] !== 0) this.checkpoint()
     }
     if (handoff.outcome === undefined) this.scheduler.block(handoff, this.invocation)
     this.haltIfTold()
     const outcome = handoff.outcome!
-    if (outcome !== "returned" && isStale(placement.snapshots?.[at - first])) {
-      this.scheduler.warn(this.invocation, LATE_WRITE)
-      return "returned"
-    }
+    if (outcome !== "returned" && !this.isCurrent(placement.snapshots?.[at - first])) return "returned"
     if (count === 1) return outcome
     if (outcome !== "returned")
       return outcome._tag === "Success" ? succeeded((outcome.value as Array<unknown>)[at - first]) : outcome
@@ -253,6 +253,18 @@ export class Deque implements ForkSource, SlowFrames {
       if (other.placement === placement) other.placement = undefined
     this.bottom = Math.min(this.bottom, first)
     return outcome
+  }
+
+  private computeEarly(payload: unknown): EarlyRun | undefined {
+    if (this.packing.isPart) return { value: this.computeFork(payload) }
+    return this.invocation.job.solo ? undefined : runEarly(this.invocation, payload, (own) => this.computeFork(own))
+  }
+
+  /** Whether a value that was computed ahead of its join still holds. */
+  private isCurrent(snapshot: Snapshot | undefined): boolean {
+    if (!isStale(snapshot)) return true
+    this.scheduler.warn(this.invocation, LATE_WRITE)
+    return false
   }
 
   /** How many private forks in a row, from `at` on, are of one call. */

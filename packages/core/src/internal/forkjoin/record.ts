@@ -1,5 +1,6 @@
 import type { Handoff } from "../task/forkScheduler.ts"
 import type { Snapshot } from "../task/snapshot.ts"
+import type { EarlyRun } from "./earlyRun.ts"
 
 /** Neighbouring forks that were handed off together. */
 export interface Placement {
@@ -20,13 +21,13 @@ export class ForkRecord {
   /** Unset while it is private. It is `"computed"` if its owner ran it while waiting for another. */
   declare placement: Placement | "computed" | "joined" | undefined
   /** Once it has been computed. */
-  declare value: unknown
+  declare early: EarlyRun | undefined
 
   constructor(payload: unknown, at: number, depth: number) {
     this.payload = payload
     this.at = at
     this.depth = depth
     this.placement = undefined
-    this.value = undefined
+    this.early = undefined
   }
 }

@@ -21,7 +21,7 @@ export const lostWrite = (route: Route): Error =>
       `Work on a copy, or make the array with SharedMemory.make from "effect/workers"`
   )
 
-/** Whether the owner of a stolen fork has changed its payload since `snapshot`, which a fork that stayed would see. */
+/** Whether a payload has changed since its fork was stolen or run early, which a fork run at its join would see. */
 export const isStale = (snapshot: Snapshot | undefined): boolean =>
   snapshot?.holdsSharedMemory === false && snapshot.changed().length > 0
 
@@ -30,6 +30,8 @@ export const LATE_WRITE =
 
 export const staysOnOneThread = (problem: string, remedy = "Use plain data, or declare a schema for it"): string =>
   `${problem}, so the job stays on one thread. ${remedy}`
+
+export const WRITING_FORK = staysOnOneThread("a fork writes to its payload", "Work on a copy, or in shared memory")
 
 /** Begins a fork that another thread has packed. */
 export const startStolen = (thief: Invocation, isPart: boolean, work: unknown): unknown => {

@@ -7,7 +7,7 @@ import { countSteal } from "../shm/workerSlot.ts"
 import { packFailure } from "../task/failure.ts"
 import { Invocation } from "../task/invocation.ts"
 import { Job } from "../task/job.ts"
-import { judgeStolen, lostWrite, startStolen, staysOnOneThread } from "../task/lostWrites.ts"
+import { judgeStolen, lostWrite, startStolen, staysOnOneThread, WRITING_FORK } from "../task/lostWrites.ts"
 import { defect, type Failure, type Outcome } from "../task/outcome.ts"
 import { cannotCross } from "../task/route.ts"
 import { CLONED, UNCHANGED } from "../wire/writer.ts"
@@ -76,7 +76,7 @@ export class Thief {
     const verdict = judgeStolen(invocation, outcome.value)
     if (verdict === "fail") return this.fail(invocation, defect(lostWrite(route)))
     if (verdict === "rerun") {
-      context.warn(invocation, staysOnOneThread("a fork writes to its payload", "Work on a copy, or in shared memory"))
+      context.warn(invocation, WRITING_FORK)
       return Offers.RETURNED
     }
     try {

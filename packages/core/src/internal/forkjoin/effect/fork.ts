@@ -6,6 +6,7 @@ import * as Fiber from "effect/Fiber"
 import type { AnyFiber } from "../../effect/fiber.ts"
 import type { ForkScheduler, Handoff } from "../../task/forkScheduler.ts"
 import type { Invocation } from "../../task/invocation.ts"
+import { watch } from "../../task/lostWrites.ts"
 import type { Outcome } from "../../task/outcome.ts"
 import type { Route } from "../../task/route.ts"
 import type { Snapshot } from "../../task/snapshot.ts"
@@ -29,7 +30,7 @@ export class Fork extends Effectable.Class<unknown> {
   joined: boolean = false
   /** Set if it has been given to another thread. */
   handoff: Handoff | undefined = undefined
-  /** Its payload as it was then. */
+  /** Its payload as it was then, or when it was begun ahead of its join. */
   snapshot: Snapshot | undefined = undefined
   /** Set if its owner has begun it ahead of its join, while waiting for another. */
   fiber: AnyFiber | undefined = undefined
@@ -67,6 +68,7 @@ export class Fork extends Effectable.Class<unknown> {
 
   /** It has a fiber of its own, so that a fork that is slow or never needed cannot hold up the join of another. */
   runAhead(subtask: AnyEffect, context: Context.Context<never>): void {
+    this.snapshot = watch(this.payload)
     // The fiber must be known before its first step, in which the fork may already be told to stop.
     Effect.runForkWith(context)(
       Effect.withFiber((fiber) => {

@@ -1,6 +1,7 @@
 /** Fork/join whose subtasks are Effects. Its joins can interleave, so its forks are a set rather than a stack. */
 import type * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
 import { isRaised } from "../../shm/safepoint.ts"
 import { isDefinition } from "../../task/definition.ts"
 import { invokeInFiber, toExit } from "../../task/effect/exit.ts"
@@ -9,6 +10,7 @@ import { Invocation } from "../../task/invocation.ts"
 import { isStale, LATE_WRITE, lostWrite, watch, writesTo } from "../../task/lostWrites.ts"
 import type { Route } from "../../task/route.ts"
 import { type AnyEffect, awaitHandoff, Fork, stopForks } from "./fork.ts"
+import { checkingValue } from "./valueCheck.ts"
 
 export type ComputeEffect = (payload: any, cx: any) => Effect.Effect<unknown, unknown, any>
 
@@ -67,8 +69,9 @@ class Forks implements ForkSource {
     if (this.isSource) this.invocation.env.scheduler.removeSource(this)
   }
 
-  runFork({ depth, payload, route }: Fork): AnyEffect {
-    return Effect.setContext(this.run(route, payload, depth), this.context)
+  runFork(fork: Fork): AnyEffect {
+    const subtask = Effect.setContext(this.run(fork.route, fork.payload, fork.depth), this.context)
+    return this.invocation.env.scheduler.hasThieves ? checkingValue(fork, subtask) : subtask
   }
 
   /** Runs a subtask here, in a Scope of its own. */
@@ -179,14 +182,16 @@ class Frame {
     const { scheduler } = invocation.env
     const { outcome } = fork
     if (outcome === "returned") return this.forks.runFork(fork)
-    // An Effect may not be safe to run again on the payload as it is now.
-    if (outcome?._tag === "Success" && isStale(fork.snapshot)) return Effect.die(invocation.route.defect(LATE_WRITE))
-    if (outcome !== undefined) return toExit(outcome)
+    if (outcome !== undefined) {
+      const exit = toExit(outcome)
+      // An Effect may not be safe to run again on the payload as it is now.
+      return !Exit.hasDies(exit) && isStale(fork.snapshot) ? Effect.die(invocation.route.defect(LATE_WRITE)) : exit
+    }
     const again = (): AnyEffect => this.await(fork)
     while (this.heldBelow > 0) {
       const own = this.own[--this.heldBelow]
       if (!held.delete(own)) continue
-      own.runAhead(this.forks.run(own.route, own.payload, own.depth), context)
+      own.runAhead(this.forks.runFork(own), context)
       return Effect.flatMap(
         own.isRunning ? Effect.raceFirst(fork.ended(scheduler), own.ended(scheduler)) : Effect.void,
         again
