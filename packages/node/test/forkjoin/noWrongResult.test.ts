@@ -96,19 +96,17 @@ const onNewPool = (call) =>
     Effect.provideService(References.MinimumLogLevel, "Error")
   )
 
-it.live("a fork that its own thread ran early sees its payload as it is at the join", () =>
-  Effect.map(
-    onNewPool((run) => run.early({ writer: "parent" })),
-    (seen) => expect(seen).toBe("parent")
-  )
-)
+for (const isNested of [false, true]) {
+  const trailOf = (writer) => onNewPool((run) => run.early({ writer, isNested }))
 
-it.live("and writes to it only then, and once", () =>
-  Effect.map(
-    onNewPool((run) => run.early({ writer: "fork" })),
-    (seen) => expect(seen).toBe("parent,fork")
+  it.live(`a fork that was run early sees a ${isNested ? "nested" : "flat"} payload as it is at the join`, () =>
+    Effect.map(trailOf("parent"), (trail) => expect(trail).toBe("parent"))
   )
-)
+
+  it.live(`and writes to a ${isNested ? "nested" : "flat"} one only then, and once`, () =>
+    Effect.map(trailOf("fork"), (trail) => expect(trail).toBe("parent,fork"))
+  )
+}
 
 it.live("an Effect fork that was run early is a defect if its payload has since changed", () =>
   Effect.map(

@@ -1,7 +1,7 @@
 /** A fork that its own thread runs ahead of its join is treated as a stolen one is, so that no result depends on which. */
 import type { Invocation } from "../task/invocation.ts"
 import { watch, WRITING_FORK, writesTo } from "../task/lostWrites.ts"
-import type { Snapshot } from "../task/snapshot.ts"
+import { copyOfLeaf, type Snapshot } from "../task/snapshot.ts"
 import { copyOf } from "../wire/copy.ts"
 import { UNCHANGED } from "../wire/writer.ts"
 
@@ -23,7 +23,7 @@ export const runEarly = (
   const codec = owner.route.payload
   let copy: unknown
   try {
-    copy = codec.decodeFork(copyOf(codec.encodeFork(payload), UNCHANGED))
+    copy = copyOfLeaf(payload as object) ?? codec.decodeFork(copyOf(codec.encodeFork(payload), UNCHANGED))
   } catch {
     return undefined
   }

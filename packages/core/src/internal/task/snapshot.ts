@@ -30,13 +30,23 @@ interface Visitor {
   binary(binary: Binary | SharedArrayBuffer): void
 }
 
-const isSmallLeaf = (object: Fields): boolean => {
+const isSmallLeaf = (object: object): object is Fields => {
+  if (Object.getPrototypeOf(object) !== Object.prototype) return false
   let count = 0
-  for (const key in object) if (++count > FEW_FIELDS || isObject(object[key])) return false
+  for (const key in object) if (++count > FEW_FIELDS || isObject((object as Fields)[key])) return false
   return true
 }
 
+/** A copy of a small record or tuple with no object in it. Gives nothing for any other. */
+export const copyOfLeaf = (object: object): object | undefined => {
+  if (isSmallLeaf(object)) return { ...object }
+  const isTuple = Array.isArray(object) && object.length <= FEW_FIELDS && !Object.values(object).some(isObject)
+  // It may have named properties too.
+  return isTuple ? Object.assign(object.slice(), object) : undefined
+}
+
 const walk = (root: object, visitor: Visitor): void => {
+  if (isSmallLeaf(root)) return visitor.fields(root)
   const seen = new Set<object>()
   const todo = [root]
   const follow = (items: ReadonlyArray<unknown>): void =>
@@ -47,12 +57,12 @@ const walk = (root: object, visitor: Visitor): void => {
   }
   for (let value = todo.pop(); value !== undefined; value = todo.pop()) {
     const object = value
-    const prototype = Object.getPrototypeOf(object)
-    if (prototype === Object.prototype && isSmallLeaf(object as Fields)) {
-      visitor.fields(object as Fields)
+    if (isSmallLeaf(object)) {
+      visitor.fields(object)
       continue
     }
     if (seen.size === seen.add(object).size) continue
+    const prototype = Object.getPrototypeOf(object)
     const type = prototype === null ? undefined : classify(object, prototype)
     if (Array.isArray(object)) list(object, () => object)
     else if (type?.kind === "binary" || type?.kind === "SharedArrayBuffer") visitor.binary(object as Binary)
