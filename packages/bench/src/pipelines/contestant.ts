@@ -6,8 +6,8 @@ import { check, type Sample, serve } from "../harness.ts"
 import { type Case, cases } from "./cases.ts"
 import tasks from "./tasks.ts"
 
-/** A short case is repeated for this long. */
-const ROUND_MILLIS = 15
+/** A short case is repeated for this long. In much less, the rounds would end before V8 has compiled what they run. */
+const ROUND_MILLIS = 150
 
 type Contestant = (which: Case) => ((payload: unknown) => unknown) | undefined
 
