@@ -3,7 +3,7 @@ import { WorkerPool } from "@heddle/core"
 import { NodeWorkerPool } from "@heddle/node"
 import { Effect, Layer, References } from "effect"
 import { supported } from "../../../../test/runtimes/exclusions.ts"
-import tasks, { allEnds, HELPING } from "./fixtures/accumulators.ts"
+import tasks, { allEnds, HELPING, mixedKey } from "./fixtures/accumulators.ts"
 import { words } from "./fixtures/meeting.ts"
 import { defectOf, reached } from "./pool.ts"
 
@@ -34,6 +34,16 @@ layer(pools, { excludeTestServices: true })("accumulators, sources and cx of pip
         expect(results[0].map(([key]) => key)).toEqual([...new Set(upTo(60_000).map((i) => (i * i) % keys))])
         for (const result of results) expect(result).toEqual(results[0])
       }
+    }
+  })
+
+  test("groupBy tells keys apart as a Map does, and gives a Map to its caller or to another task", function* () {
+    const counts = new Map()
+    for (const key of upTo(20_000).map(mixedKey)) counts.set(key, (counts.get(key) ?? 0) + 1)
+    for (const { run } of yield* everyPool) {
+      const result = yield* run.mixedKeys(20_000)
+      expect([result.constructor, ...result]).toEqual([Map, ...counts])
+      expect(yield* run.countOfNull(20_000)).toBe(counts.get(null))
     }
   })
 

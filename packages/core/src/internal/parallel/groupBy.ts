@@ -2,8 +2,10 @@
  * `groupBy` without a Map for each chunk. A thread numbers the keys that it meets, once, and its chunks are lists of
  * those numbers and their values, which merge without hashing. The numbers never affect the order of keys or merges.
  */
+import { mapOf, MapToBe } from "../wire/extensions.ts"
 import { checkAssociative, type Combine } from "./associativity.ts"
 import { grown } from "./collect.ts"
+import { KeyNumbers } from "./keyNumbers.ts"
 import type { End, Fold } from "./plan.ts"
 
 /** The first few merges of each chunk, and of each two that meet, are checked. */
@@ -16,16 +18,13 @@ interface Groups {
 }
 
 class Keys {
-  readonly ids: Map<unknown, number> = new Map()
-  readonly names: Array<unknown> = []
+  readonly numbers: KeyNumbers = new KeyNumbers()
   /** By id: where it is in the groups being added to. An entry is stale unless those have that id there. */
   places: Int32Array = new Int32Array(16)
   unchecked: number = 0
 
-  add(name: unknown): number {
-    if (typeof name === "object" && name !== null) throw new TypeError("groupBy needs keys that are not objects")
-    const id = this.names.push(name) - 1
-    this.ids.set(name, id)
+  idOf(name: unknown): number {
+    const id = this.numbers.of(name)
     if (id === this.places.length) this.places = grown(this.places, 2 * id) as Int32Array
     return id
   }
@@ -63,10 +62,8 @@ const putting =
 
 const grouping =
   (keys: Keys, key: (a: any) => unknown, value: (a: any) => unknown, put: Put): Fold =>
-  (groups, item) => {
-    const name = key(item)
-    return put(groups, keys.ids.get(name) ?? keys.add(name), value(item))
-  }
+  (groups, item) =>
+    put(groups, keys.idOf(key(item)), value(item))
 
 const putAll = (groups: Groups, { ids, values }: Groups, put: Put): Groups => {
   for (let i = 0; i < ids.length; i++) put(groups, ids[i], values[i])
@@ -77,22 +74,22 @@ export const groupBy =
   (key: (a: any) => unknown, value: (a: any) => unknown, merge: Combine): End =>
   ({ own }) => {
     const keys = new Keys()
+    const namesOf = ({ ids }: Groups): Array<unknown> => ids.map((id) => keys.numbers.keys[id])
     const put = own(putting)(keys, merge, checkAssociative)
     return {
       initial: () => keys.open({ ids: [], values: [] }),
       fold: own(grouping)(keys, key, value, put),
       combine: (left, right) => own(putAll)(keys.open(left), right, put),
-      finish: ({ ids, values }: Groups) => {
-        // Filling a Map that has the keys already, and in the right order, is faster than growing another.
-        const isInOrder = ids.length === keys.names.length && ids.every((id, place) => id === place)
-        const result = isInOrder ? (keys.ids as Map<unknown, unknown>) : new Map()
-        for (let i = 0; i < ids.length; i++) result.set(keys.names[ids[i]], values[i])
-        return result
-      },
+      finish: (groups: Groups) => mapOf(namesOf(groups), groups.values),
+      // Any other value might be refused, and the error should then name its key.
+      finishForWire: (groups: Groups) =>
+        groups.values.every((item) => typeof item === "number")
+          ? new MapToBe(namesOf(groups), groups.values)
+          : undefined,
       crossing: {
-        send: ({ ids, values }: Groups) => [ids.map((id) => keys.names[id]), values],
+        send: (groups: Groups) => [namesOf(groups), groups.values],
         receive: ([names, values]: [Array<unknown>, Array<unknown>]): Groups => ({
-          ids: names.map((name) => keys.ids.get(name) ?? keys.add(name)),
+          ids: names.map((name) => keys.idOf(name)),
           values
         }),
         reopen: (groups) => keys.open(groups)

@@ -50,6 +50,8 @@ export interface Terminal {
   readonly seal?: (acc: any) => unknown
   readonly combine: (left: any, right: any) => unknown
   readonly finish?: (total: any, checkpoint: () => void) => unknown
+  /** May give, in place of `finish`, something cheaper that arrives as the same. Nothing but the wire sees it. */
+  readonly finishForWire?: (total: any) => unknown
   /** For sealed accumulators that mean something only on their own thread. */
   readonly crossing?: Crossing
   /** The first accumulator other than `undefined` decides the result. */

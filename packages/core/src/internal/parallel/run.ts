@@ -107,13 +107,14 @@ export const pipelineBody = (pipeline: Recipe["pipeline"]): TaskBody => {
       const built = new Built(recipe, invocation, payload)
       remember(invocation, built)
       const partition = new Partition(built, invocation, "owner")
-      const { finish = (total) => total } = built.end
+      const { finish = (total) => total, finishForWire } = built.end
       return run(partition, (cx) => {
         partition.holdForks(recipe.wasBrief)
         const begun = sample(partition, cx)
         const { value } = cx.compute({ partition, low: 0, high: built.chunks, begun } satisfies Range) as Done
         recipe.wasBrief = partition.isBrief
-        const result = finish(value, () => cx.checkpoint())
+        const isUnseen = isSentAsItIs(invocation) && invocation.route.definition.success === undefined
+        const result = (isUnseen ? finishForWire?.(value) : undefined) ?? finish(value, () => cx.checkpoint())
         if (built.end.isFresh && ArrayBuffer.isView(result) && isSentAsItIs(invocation)) abandoned.add(result.buffer)
         return result
       })

@@ -24,6 +24,23 @@ export const isExactly =
 const isTagged = (value: object, ...tags: ReadonlyArray<string>): boolean =>
   tags.includes(Object.prototype.toString.call(value).slice(8, -1))
 
+/** Arrives as a Map, which spares its sender from building one. */
+export class MapToBe {
+  readonly keys: ReadonlyArray<unknown>
+  readonly values: ReadonlyArray<unknown>
+
+  constructor(keys: ReadonlyArray<unknown>, values: ReadonlyArray<unknown>) {
+    this.keys = keys
+    this.values = values
+  }
+}
+
+export const mapOf = (keys: ReadonlyArray<unknown>, values: ReadonlyArray<unknown>): Map<unknown, unknown> => {
+  const map = new Map()
+  for (let i = 0; i < keys.length; i++) map.set(keys[i], values[i])
+  return map
+}
+
 const standard: ReadonlyArray<Extension> = [
   {
     name: "RegExp",
@@ -58,6 +75,12 @@ const standard: ReadonlyArray<Extension> = [
     toParts: ({ message, name, stack }: DOMException) => [message, name, stack],
     fromParts: ([message, name, stack]) =>
       Object.defineProperty(new DOMException(message, name), "stack", { value: stack })
+  },
+  {
+    name: "MapToBe",
+    matches: isExactly(MapToBe),
+    toParts: ({ keys, values }: MapToBe) => [keys, values],
+    fromParts: ([keys, values]) => mapOf(keys, values)
   },
   {
     name: "SharedTable",
