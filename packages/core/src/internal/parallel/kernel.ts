@@ -7,7 +7,7 @@ import type { Fold, Own, Plan, Step } from "./plan.ts"
 /** Folds the elements from `from` up to `to`: indexes into `data`, or the numbers themselves if there is none. */
 export type Kernel = (data: ArrayLike<unknown> | undefined, from: number, to: number, acc: unknown) => unknown
 
-type Fused = (...args: [...Parameters<Kernel>, steps: Plan["steps"], last: Last]) => unknown
+type Fused = (...args: [steps: Plan["steps"], last: Last, ...Parameters<Kernel>]) => unknown
 type Stage = (f: Step["f"], next: Fold, stopsEarly: boolean) => Fold
 
 /** A task whose steps depend on its payload could otherwise keep any number of loops. */
@@ -55,7 +55,7 @@ export const throwAt = (plan: Plan, index: number, thrown: unknown, checkpoint: 
 
 const generate = (source: string): Fused | undefined => {
   const program = new Program()
-  return program.link<Fused>(program.define("data, from, to, acc, steps, last", [source]))
+  return program.link<Fused>(program.define("steps, last, data, from, to, acc", [source]))
 }
 
 const makeOwn = (): Own => {
@@ -74,7 +74,8 @@ export class Kernels {
     const { source, steps } = plan
     const loop = source.read === undefined && steps.length <= MOST_FUSED_STEPS ? this.loopOf(plan, last) : undefined
     if (loop === undefined) return composed(plan, last, (stage, i) => (this.ownAt[i] ??= makeOwn())(stage))
-    return (data, from, to, acc) => loop(data, from, to, acc, steps, last)
+    // Maglev would inline the loop into a closure, where its turns are not counted, so TurboFan would get to it late.
+    return loop.bind(undefined, steps, last)
   }
 
   private loopOf(plan: Plan, last: Last): Fused | undefined {

@@ -44,7 +44,7 @@ export const shapeOf = (plan: Plan, last: Last): string => {
   return shape
 }
 
-/** The body of a function of `data, from, to, acc, steps, last`. */
+/** The body of a function of `steps, last, data, from, to, acc`. */
 export const sourceOfLoop = (plan: Plan, last: Last): string => {
   const { source, steps } = plan
   const loop: Loop = (statement, condition = "true") => {
