@@ -111,7 +111,7 @@ type Streams<T> = Omit<T, keyof Calls<T>>
  */
 type Call<P, Untimed, Timed> = <L = undefined>(
   payload: P,
-  options?: CallOptions & RunTimeout & { readonly runTimeout?: L }
+  options?: unknown extends L ? CallOptions : CallOptions & RunTimeout & { readonly runTimeout?: L }
 ) => unknown extends L ? Untimed : [L] extends [undefined] ? Untimed : Timed
 /** The compiler points at the wrong item of an array only if it expects an array. */
 type Many<P> = ReadonlyArray<P> | Iterable<P>

@@ -16,6 +16,22 @@ describe("cancelling", () => {
     })
   )
 
+  it.effect("by closing a scope stops its Futures together, but none before a later finalizer has run", () =>
+    Effect.gen(function* () {
+      const db = yield* pool({ size: 7 })
+      const submit = Effect.replicateEffect(db.submit(Effect.ensuring(Effect.never, Effect.sleep(30))), 3)
+      let flushed: unknown
+      const program = Effect.gen(function* () {
+        yield* submit
+        const flushing = yield* db.submit(after(40, "flushed"))
+        yield* Effect.addFinalizer(() => Effect.map(Effect.exit(flushing), (exit) => void (flushed = exit)))
+        yield* submit
+      })
+      expect(yield* timed(Effect.scoped(program))).toEqual([undefined, 70])
+      expect(flushed).toEqual(Exit.succeed("flushed"))
+    })
+  )
+
   it.effect("is too late once there is a value, and final before", () =>
     Effect.gen(function* () {
       const db = yield* pool({ size: 1 })

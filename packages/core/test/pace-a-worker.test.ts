@@ -22,10 +22,16 @@ const makeWorker = () => {
   const takenIn = (millis: number, route: any): number => {
     const end = time + millis
     let taken = 0
-    for (; taken < 1024 && (time += taken === 0 ? 0 : pacer.delayAt(time)) <= end; taken++) begin(route)
+    while (taken < 1024 && time <= end) {
+      const delay = taken === 0 ? 0 : pacer.delayAt(time)
+      time += delay
+      if (delay > 0) continue
+      begin(route)
+      taken++
+    }
     return taken
   }
-  return { begin, finish, takenIn, delay: () => pacer.delayAt(time) }
+  return { begin, finish, takenIn, wait: (millis: number) => (time += millis), delay: () => pacer.delayAt(time) }
 }
 
 describe("a worker", () => {
@@ -40,8 +46,17 @@ describe("a worker", () => {
     { bursts: [60_000], waiting: 3000, taken: 5 }
   ])("takes $taken jobs in a wait of $waiting ms, if they compute for $bursts", ({ bursts, gap, taken, waiting }) => {
     const worker = makeWorker()
-    worker.finish(worker.begin(render), bursts, gap)
+    const id = worker.begin(render)
+    worker.wait(waiting)
+    worker.finish(id, bursts, gap)
     expect(worker.takenIn(waiting, render)).toBe(taken)
+  })
+
+  it("forgets what a task computed once its jobs have left the thread idle for much longer than they used to", () => {
+    const worker = makeWorker()
+    worker.finish(worker.begin(render), [300])
+    expect(worker.takenIn(40, render)).toBe(2)
+    expect(worker.takenIn(150, render)).toBeGreaterThan(32)
   })
 
   it("takes few jobs of an unknown task during a short wait, and all during a long one", () => {
@@ -58,7 +73,7 @@ describe("a worker", () => {
 
   it("has back the time of a job that ends without computing", () => {
     const worker = makeWorker()
-    worker.finish(worker.begin(render), [500])
+    worker.finish(worker.begin(render), [500], 1000)
     const [cancelled] = [worker.begin(render), worker.begin(render)]
     expect(worker.delay()).toBe(495)
     worker.finish(cancelled, [0])

@@ -37,6 +37,8 @@ expectTypeOf(errorOf(pool.run.free(1, perhaps))).toEqualTypeOf<Lost | Timeout>()
 expectTypeOf(errorOf(pool.forEach.free([1], { runTimeout }))).toEqualTypeOf<Lost | Timeout>()
 expectTypeOf(errorOf(pool.map.free(Stream.make(1), { runTimeout }))).toEqualTypeOf<Lost | Timeout>()
 expectTypeOf(errorOf(pool.stream.items(1, { runTimeout }))).toEqualTypeOf<Lost | Timeout>()
+export const wrapped = (...args: Parameters<typeof pool.run.free>): ReturnType<typeof pool.run.free> =>
+  pool.run.free(...args)
 export const stub: typeof pool.run.free = (n) => Effect.succeed(n + 1)
 
 declare const db: Executor.Executor

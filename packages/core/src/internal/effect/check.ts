@@ -8,7 +8,7 @@ import * as Tracer from "effect/Tracer"
 import { EFFECT_KEY, EXIT_KEY } from "./brands.ts"
 import { addPair, peek } from "./context.ts"
 import * as Internals from "./fiber.ts"
-import { addFinalizer, removeFinalizer } from "./scope.ts"
+import { addFinalizer, keyBefore, removeFinalizer } from "./scope.ts"
 
 const nothing = (): void => {}
 
@@ -55,13 +55,14 @@ const probes: Readonly<Record<string, () => boolean>> = {
     const ran: Array<string> = []
     const scope = Scope.makeUnsafe()
     const note = (name: string): Effect.Effect<void> => Effect.sync(() => void ran.push(name))
-    const removed = {}
-    addFinalizer(scope, {}, () => note("first"))
+    const [first, second, removed] = [{}, {}, {}]
+    const finalizers = addFinalizer(scope, first, () => note("first"))
     addFinalizer(scope, removed, () => note("removed"))
+    addFinalizer(scope, second, () => Effect.void)
     Effect.runSync(Scope.addFinalizer(scope, note("last")))
     removeFinalizer(scope, removed)
     Effect.runSync(Scope.close(scope, Exit.void))
-    return ran.join() === "last,first"
+    return ran.join() === "last,first" && keyBefore(finalizers, second) === first
   },
   "a Context's fields": () => {
     const [a, b, c] = ["a", "b", "c"].map((key) =>

@@ -11,7 +11,7 @@ import { runGuarded } from "../base/uncaught.ts"
 import { blame, CurrentDeadline, type Deadline } from "../context/deadline.ts"
 import { peek } from "../effect/context.ts"
 import { type AnyFiber, type Caller, observeFirst } from "../effect/fiber.ts"
-import { addFinalizer, removeFinalizer } from "../effect/scope.ts"
+import { addFinalizer, type Finalizers, keyBefore, removeFinalizer } from "../effect/scope.ts"
 import { Gate } from "./gate.ts"
 
 export const TypeId = "~heddle/Future"
@@ -51,6 +51,7 @@ export class FutureImpl<A, E> extends Effectable.Class<A, E | Cancelled> {
   private listeners: Array<() => void> | undefined = undefined
   /** Until it has been read. */
   private scope: Scope.Scope | undefined
+  private finalizers: Finalizers | undefined
   private readonly deadline: Deadline | undefined
 
   /** `scope` is not closed, and `run` is called in the same step. */
@@ -58,7 +59,7 @@ export class FutureImpl<A, E> extends Effectable.Class<A, E | Cancelled> {
     super()
     this.scope = scope
     this.deadline = deadline
-    addFinalizer(scope, this, this.leave.bind(this))
+    this.finalizers = addFinalizer(scope, this, this.leave.bind(this))
   }
 
   get [TypeId](): typeof TypeId {
@@ -135,7 +136,7 @@ export class FutureImpl<A, E> extends Effectable.Class<A, E | Cancelled> {
   private leave(): Effect.Effect<void> {
     if (this.scope === undefined) return Effect.void
     return Effect.suspend(() => {
-      this.stop("scope")
+      if (this.exit === undefined && this.cancelledBy !== "scope") this.stopWithNeighbours()
       return Effect.flatMap(this.ended, () => this.logIfUnread())
     })
   }
@@ -163,6 +164,14 @@ export class FutureImpl<A, E> extends Effectable.Class<A, E | Cancelled> {
     return this.cancelledBy === undefined ? Exit.isFailure(this.exit!) : Exit.hasDies(this.exit!)
   }
 
+  /** One at a time, each would add its clean-up to the wait. Any other finalizer may still need the Futures before it. */
+  private stopWithNeighbours(): void {
+    const finalizers = this.finalizers!
+    let key = keyBefore(finalizers, this)
+    this.stop("scope")
+    for (; key instanceof FutureImpl; key = keyBefore(finalizers, key)) key.stop("scope")
+  }
+
   private logIfUnread(): Effect.Effect<void> {
     const exit = this.exit!
     if (this.scope === undefined || Exit.isSuccess(exit)) return Effect.void
@@ -171,7 +180,7 @@ export class FutureImpl<A, E> extends Effectable.Class<A, E | Cancelled> {
 
   private release(): void {
     if (this.scope !== undefined) removeFinalizer(this.scope, this)
-    this.scope = undefined
+    this.scope = this.finalizers = undefined
   }
 }
 

@@ -21,9 +21,21 @@ const GUESS_MILLIS = 32
 const STAGGER_MILLIS = 3
 const STAGGER_SHARE = 1 / 4
 
+/** A thread that has been idle for this many of a job's usual waits can no longer go by what its task did before. */
+const STALE_WAITS = 2
+
+/** What the jobs of one task have lately done. */
+interface Usual {
+  readonly burst: MovingAverage
+  readonly wait: MovingAverage
+}
+
 interface Booking {
-  readonly usual: MovingAverage
-  readonly millis: number
+  readonly route: Route
+  readonly begunAt: number
+  millis: number
+  /** The thread's idle time at which `millis` is no longer believed. A guess, or a trifle, never is stale. */
+  staleAt: number
   /** How long the job has computed since the thread was last idle, and the most that this has been. */
   burst: number
   longestBurst: number
@@ -34,7 +46,7 @@ interface Booking {
 export class Pacer {
   private readonly now: () => number
   private readonly bookings: Map<JobId, Booking> = new Map()
-  private readonly bursts: Map<Route, MovingAverage> = new Map()
+  private readonly usuals: Map<Route, Usual> = new Map()
   private bookedUntil: number = 0
   private latestMillis: number = 0
   private latestAt: number = 0
@@ -51,17 +63,25 @@ export class Pacer {
     const { bookedUntil, latestAt, latestMillis } = this
     const stagger = Math.min(STAGGER_MILLIS, latestMillis * STAGGER_SHARE)
     const delay = Math.max(bookedUntil - latestMillis - SLACK_MILLIS, latestAt + stagger) - time
-    return delay < GRAIN_MILLIS ? 0 : delay
+    if (delay < GRAIN_MILLIS) return 0
+    let untilStale = Infinity
+    for (const { route, staleAt } of this.bookings.values()) {
+      const left = staleAt - this.idleAt(time)
+      if (left < GRAIN_MILLIS) return (this.startAfresh(route, time), 0)
+      if (left < untilStale) untilStale = left
+    }
+    return Math.min(delay, untilStale)
   }
 
   onBegin(jobId: JobId, route: Route, time: number): void {
-    let usual = this.bursts.get(route)
-    if (usual === undefined) this.bursts.set(route, (usual = new MovingAverage()))
-    const millis = Number.isNaN(usual.millis) ? GUESS_MILLIS / (this.bookings.size + 1) : usual.millis
+    const usual = this.usuals.get(route)
+    const millis = usual?.burst.millis ?? GUESS_MILLIS / (this.bookings.size + 1)
+    const wait = usual !== undefined && millis >= GRAIN_MILLIS ? usual.wait.millis : Infinity
+    const staleAt = this.idleAt(time) + STALE_WAITS * wait + SLACK_MILLIS
     this.bookedUntil = (this.bookings.size === 0 ? time : Math.max(time, this.bookedUntil)) + millis
     this.latestMillis = millis
     this.latestAt = time
-    this.bookings.set(jobId, { usual, millis, burst: 0, longestBurst: 0, idleMillis: 0 })
+    this.bookings.set(jobId, { route, begunAt: time, millis, staleAt, burst: 0, longestBurst: 0, idleMillis: 0 })
   }
 
   /** This job goes on after a wait. With 0, none does. */
@@ -84,8 +104,24 @@ export class Pacer {
     const booking = this.bookings.get(jobId)
     if (booking === undefined) return false
     this.bookings.delete(jobId)
-    booking.usual.record(Math.min(booking.longestBurst, MAX_MILLIS))
+    let usual = this.usuals.get(booking.route)
+    if (usual === undefined)
+      this.usuals.set(booking.route, (usual = { burst: new MovingAverage(), wait: new MovingAverage() }))
+    usual.burst.record(Math.min(booking.longestBurst, MAX_MILLIS))
+    usual.wait.record(Math.max(0, this.switchedAt - booking.begunAt - booking.longestBurst))
     this.bookedUntil -= Math.max(0, booking.millis - booking.longestBurst)
     return booking.longestBurst >= GRAIN_MILLIS
+  }
+
+  private idleAt(time: number): number {
+    return this.idleMillis + (this.running === undefined ? time - this.switchedAt : 0)
+  }
+
+  /** The task's jobs may be waiting for those that have yet to be taken. */
+  private startAfresh(route: Route, time: number): void {
+    this.usuals.delete(route)
+    for (const booking of this.bookings.values()) Object.assign(booking, { millis: 0, staleAt: Infinity })
+    this.bookedUntil = time
+    this.latestMillis = 0
   }
 }
