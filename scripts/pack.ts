@@ -24,7 +24,7 @@ const groups = [
     name: "pools",
     test: /internal[\\/](lifecycle[\\/]|pool[\\/](handle|routes|options|progress|keys|losses|replayBudget))/
   },
-  { name: "runtime", test: /internal[\\/](timers|files|compat[\\/]runtimeName)\.ts/ }
+  { name: "runtime", test: /internal[\\/](timers|compat[\\/]runtimeName)\.ts/ }
 ]
 
 /** A module named `*.inlined.ts` is run now, and only the values that it exports are packed. */
