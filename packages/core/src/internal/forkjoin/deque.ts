@@ -65,7 +65,8 @@ export class Deque implements ForkSource, SlowFrames {
   private readonly packing: Packing
 
   constructor(compute: Compute, packing: Packing, { initialData, scheduler }: WorkerEnv) {
-    this.body = specialize(makeCaller)(compute)
+    // Maglev cannot inline a bound function into `compute` below, which would undo what `makeCaller` is for.
+    this.body = specialize(makeCaller)(compute).bind(undefined)
     this.scheduler = scheduler
     this.packing = packing
     this.cx = specialize(makeFrames)(this, compute, scheduler.safepointFlag, initialData)
