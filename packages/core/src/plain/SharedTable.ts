@@ -1,6 +1,6 @@
 /** A lookup table that is built once and read by every thread, with no copy for each. */
 import type { Faulty, Mistake } from "../internal/task/effect/mistakes.ts"
-import { Table } from "../internal/wire/table.ts"
+import { isTable } from "../internal/wire/table.ts"
 import { buildTable } from "../internal/wire/tableBuilder.ts"
 
 /** Keys are compared as a Map compares them, so `1` is not `"1"`. */
@@ -43,5 +43,4 @@ export const from = <K, V>(
 ): SharedTable<K, V> => buildTable<K, V>(entries)
 
 /** It does not look at the entries. For a schema: `Schema.declare(SharedTable.isSharedTable<string, number>)`. */
-export const isSharedTable = <K = Key, V = unknown>(value: unknown): value is SharedTable<K, V> =>
-  value instanceof Table
+export const isSharedTable = <K = Key, V = unknown>(value: unknown): value is SharedTable<K, V> => isTable(value)

@@ -1,6 +1,6 @@
 /** Types that cross as a list of parts and are rebuilt on arrival. */
 import type { Reader } from "./reader.ts"
-import { Table } from "./table.ts"
+import { isTable, Table } from "./table.ts"
 
 export interface Extension<A = any> {
   readonly name: string
@@ -20,7 +20,7 @@ export const isExactly =
   (value: object): boolean =>
     Object.getPrototypeOf(value) === type.prototype
 
-/** Unlike a prototype, the tag is the same in every realm. */
+/** Unlike a prototype, the tag is the same in every realm, and in every copy of Heddle. */
 const isTagged = (value: object, ...tags: ReadonlyArray<string>): boolean =>
   tags.includes(Object.prototype.toString.call(value).slice(8, -1))
 
@@ -32,6 +32,10 @@ export class MapToBe {
   constructor(keys: ReadonlyArray<unknown>, values: ReadonlyArray<unknown>) {
     this.keys = keys
     this.values = values
+  }
+
+  get [Symbol.toStringTag](): string {
+    return "heddle/MapToBe"
   }
 }
 
@@ -78,16 +82,17 @@ const standard: ReadonlyArray<Extension> = [
   },
   {
     name: "MapToBe",
-    matches: isExactly(MapToBe),
+    matches: (value) => isTagged(value, "heddle/MapToBe"),
     toParts: ({ keys, values }: MapToBe) => [keys, values],
     fromParts: ([keys, values]) => mapOf(keys, values)
   },
   {
     name: "SharedTable",
-    matches: isExactly(Table),
-    toParts: Table.toParts,
+    matches: isTable,
+    // Only a table's own class can read its private fields.
+    toParts: (table, isolated) => table.constructor.toParts(table, isolated),
     fromParts: (parts, reader) => Table.fromParts(parts, reader.another()),
-    exposedParts: Table.attachedTo
+    exposedParts: (table) => table.constructor.attachedTo(table)
   }
 ]
 

@@ -38,8 +38,11 @@ const shared = (buffer: ArrayBufferLike): ArrayBufferLike => {
   return copy
 }
 
+/** True also for a table that another copy of Heddle made. */
+export const isTable = (value: unknown): value is Table<any, any> =>
+  typeof value === "object" && value !== null && Object.getPrototypeOf(value)?.["~heddle/SharedTable"] === true
+
 export class Table<K, V> {
-  declare readonly "~heddle/SharedTable": unknown
   readonly size: number
   /** It is visible so that comparing by fields, as Effect's `Equal` does, tells two tables apart. */
   private readonly seed: number
@@ -59,6 +62,10 @@ export class Table<K, V> {
     this.#attached = attached
     this.#reader = reader
     Object.freeze(this)
+  }
+
+  get "~heddle/SharedTable"(): unknown {
+    return true
   }
 
   static toParts(table: Table<unknown, unknown>, isolated?: boolean): ReadonlyArray<unknown> {

@@ -3,7 +3,7 @@ import { makeShared } from "./binary.ts"
 import { standardRuntime } from "./copy.ts"
 import * as F from "./format.ts"
 import { Reader } from "./reader.ts"
-import { orderIn, slotsIn, Table } from "./table.ts"
+import { isTable, orderIn, slotsIn, Table } from "./table.ts"
 import { endOfKey, hashOf } from "./tableKeys.ts"
 import { stepOf, Unsendable } from "./unsendable.ts"
 import { CLONED, Writer } from "./writer.ts"
@@ -31,7 +31,7 @@ interface Records {
 /** A table in a table is attached whole, so that it crosses as any table does, even out of a process. */
 class RecordWriter extends Writer {
   override value(value: unknown, depth: number): void {
-    if (value instanceof Table) this.attach(F.ATTACHED, value)
+    if (isTable(value)) this.attach(F.ATTACHED, value)
     else super.value(value, depth)
   }
 }
