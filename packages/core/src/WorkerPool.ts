@@ -109,10 +109,12 @@ type Streams<T> = Omit<T, keyof Calls<T>>
  * One task's function, which gives `Timed` if it may have a `runTimeout`. It has one signature, because overloads bury
  * the compiler's message for a wrong payload. `L` has no bound, so it is `unknown` to the likes of `ReturnType`.
  */
-type Call<P, Untimed, Timed> = <L = undefined>(
+type Signature<P, Untimed, Timed> = <L = undefined>(
   payload: P,
-  options?: unknown extends L ? CallOptions : CallOptions & RunTimeout & { readonly runTimeout?: L }
+  options?: unknown extends L ? CallOptions : CallOptions & RunTimeout<L extends Limit ? L : Limit>
 ) => unknown extends L ? Untimed : [L] extends [undefined] ? Untimed : Timed
+/** From a bare generic function, the likes of `Cache.make({ lookup })` would not infer the payload. */
+type Call<P, Untimed, Timed> = Signature<P, Untimed, Timed> & { readonly name: string }
 /** The compiler points at the wrong item of an array only if it expects an array. */
 type Many<P> = ReadonlyArray<P> | Iterable<P>
 type Late = Lost | Cause.TimeoutError

@@ -1,7 +1,7 @@
 import { type Executor, ForkJoin, Parallel, Task, type WorkerPool } from "@heddle/core"
 import type { Rejected, WorkerLost } from "@heddle/core"
 import * as Plain from "@heddle/core/plain"
-import { type Cause, Effect, Schema, Stream } from "effect"
+import { Cache, type Cause, Effect, Schema, Stream } from "effect"
 import { expectTypeOf } from "vitest"
 
 type Lost = Rejected | WorkerLost
@@ -40,6 +40,15 @@ expectTypeOf(errorOf(pool.stream.items(1, { runTimeout }))).toEqualTypeOf<Lost |
 export const wrapped = (...args: Parameters<typeof pool.run.free>): ReturnType<typeof pool.run.free> =>
   pool.run.free(...args)
 export const stub: typeof pool.run.free = (n) => Effect.succeed(n + 1)
+expectTypeOf(Cache.make({ capacity: 1, lookup: pool.run.free })).toEqualTypeOf<
+  Effect.Effect<Cache.Cache<number, number, Lost>>
+>()
+// @ts-expect-error
+pool.run.free(1, { runTimeout: "5s" })
+// @ts-expect-error
+pool.forEach.free([1], { runTimeout: true })
+// @ts-expect-error
+pool.submit.free(1, { runTimeout: new Date() })
 
 declare const db: Executor.Executor
 expectTypeOf(errorOf(db.run(Effect.void, { priority: "low" }))).toEqualTypeOf<Rejected>()
