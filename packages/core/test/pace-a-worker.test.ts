@@ -64,6 +64,20 @@ describe("a worker", () => {
     expect(makeWorker().takenIn(250, render)).toBe(1024)
   })
 
+  it("takes no more of a task that proves to compute, until it has caught up with those that it took on a guess", () => {
+    const worker = makeWorker()
+    const [first] = Array.from({ length: 32 }, () => worker.begin(render))
+    worker.finish(first, [50], 300)
+    worker.finish(first + 1, [50], 0)
+    // 30 jobs are left, and one that is taken 300 ms before they end is ready in time.
+    for (let id = first + 2; id < first + 24; id++) {
+      expect(worker.delay()).toBeGreaterThan(0)
+      worker.finish(id, [50], 0)
+    }
+    for (let id = first + 24; id < first + 26; id++) worker.finish(id, [50], 0)
+    expect(worker.delay()).toBe(0)
+  })
+
   it("does not hold back a task that only waits for what another one computes", () => {
     const worker = makeWorker()
     worker.finish(worker.begin(render), [50])

@@ -39,6 +39,18 @@ describe.each(T.isolations)("on a %s whose tasks wait and then compute", (isolat
     })()
   )
 
+  it.live(
+    "a tenant whose tasks only wait is not charged as if they computed",
+    T.alone(function* () {
+      const { run } = yield* poolWith((wait) => Effect.sleep(wait))
+      const computing = run.effect({ id: 5, millis: 25 }, { tenant: "computes" })
+      const backlog = yield* Effect.forEach(T.range(100), () => T.start(computing))
+      yield* Effect.replicateEffect(run.plain({ id: 300 }, { tenant: "waits" }), 28, { concurrency: 28 })
+      expect(backlog.filter((fiber) => fiber.pollUnsafe() === undefined)).not.toHaveLength(0)
+      yield* Fiber.interruptAll(backlog)
+    })
+  )
+
   it.live.each(["effect", "plain"])("the next task waits while a neighbour computes: %s", (task) =>
     T.alone(function* () {
       const host = heldCalls()

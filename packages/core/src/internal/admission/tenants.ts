@@ -22,6 +22,8 @@ export class Share implements Linked<Share> {
   tenant!: Tenant
   /** What the tenant was charged when the task started. */
   charged: number = 0
+  /** The part of the task's time that the tenant is not charged for. */
+  discount: number = 0
   /** It counts among the tenant's running tasks. */
   isCapped: boolean = false
   previous: Share | undefined = undefined
@@ -144,7 +146,7 @@ export class Tenants {
   /** `millis` is NaN for a task that started before any tenant was named. */
   onEnd({ share, slots }: Ticket, millis: number): void {
     const { tenant } = share!
-    const used = Math.max(MIN_MILLIS, this.startMillis(), millis || 0)
+    const used = Math.max(MIN_MILLIS, this.startMillis(), millis - share!.discount || 0)
     if (share!.isCapped) tenant.running--
     tenant.virtualTime += (used * slots - share!.charged) / tenant.weight
     tenant.runTime.record(used)

@@ -194,6 +194,12 @@ export class CallTable implements CallOwner {
     this.settle(call, ending, result ?? Exit.failCause(Cause.interrupt()))
   }
 
+  /** While a job waited it had one of its worker's places, and not the whole worker. */
+  noteWaited(jobId: JobId, millis: number): void {
+    const share = this.queue.get(jobId)?.owner.share
+    if (share !== undefined) share.discount = millis * (1 - 1 / this.core.admission.permits.tasksEach)
+  }
+
   /** A worker found that the call's deadline had passed, and did not start it. */
   expire(jobId: JobId): void {
     const call = this.queue.get(jobId)?.owner

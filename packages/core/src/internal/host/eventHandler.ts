@@ -131,6 +131,8 @@ export class EventHandler {
         return supervisor.onRetiring(worker, event.isDraining === true)
       case "Waiting":
         return this.pool.dispatch.onWaiting?.(worker, jobId)
+      case "Waited":
+        return calls.noteWaited(event.jobId, event.millis)
       case "BroadcastStarted":
         return broadcasts.onStarted(worker, event.id)
       case "BroadcastEnded":

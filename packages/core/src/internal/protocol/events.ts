@@ -72,5 +72,7 @@ export type WorkerEvent =
   | { readonly type: "Retiring"; readonly isDraining?: boolean }
   /** The job is waiting, as are all its worker's others. */
   | { readonly type: "Waiting" }
+  /** The job is about to end, and has left its worker to others for this long. */
+  | { readonly type: "Waited"; readonly jobId: JobId; readonly millis: number }
   | { readonly type: "BroadcastStarted"; readonly id: number }
   | BroadcastEnded

@@ -131,6 +131,7 @@ export class WorkerContext implements WorkerEnv, StealHost {
     const { job } = invocation
     if (this.multiplexer === undefined || job !== this.job || job.route.forks) return
     this.multiplexer.waiting.set(job.id, invocation)
+    this.multiplexer.pacer.onUnmount(job.id)
     this.invocations.length = 0
     this.leave()
   }

@@ -9,6 +9,9 @@ import type { WorkerContext } from "./context.ts"
 import type { Mask } from "./killMask.ts"
 import { Pacer } from "./pacer.ts"
 
+/** A shorter wait is not worth a piece of mail. */
+const REPORTED_WAIT_MILLIS = 5
+
 /** Publishes whether one job is in an uninterruptible region. */
 class JobMask implements Mask {
   /** 0 once the job has ended, when its slot may be another's. */
@@ -71,6 +74,8 @@ export class Multiplexer {
     const mask = this.masks.get(id)
     if (this.masks.delete(id)) mask!.jobId = 0
     if (this.running === id) this.switchTo(0)
+    const millis = this.pacer.waitedBy(id)
+    if (millis >= REPORTED_WAIT_MILLIS) this.context.reporter.note({ type: "Waited", jobId: id, millis })
     if (this.pacer.onEnd(id) && this.waiting.size > 0) this.onComputed()
   }
 

@@ -41,6 +41,9 @@ interface Booking {
   longestBurst: number
   /** The thread's idle time when the job last ran. */
   idleMillis: number
+  /** When it last ran. */
+  leftAt: number
+  waited: number
 }
 
 export class Pacer {
@@ -76,12 +79,31 @@ export class Pacer {
   onBegin(jobId: JobId, route: Route, time: number): void {
     const usual = this.usuals.get(route)
     const millis = usual?.burst.millis ?? GUESS_MILLIS / (this.bookings.size + 1)
-    const wait = usual !== undefined && millis >= GRAIN_MILLIS ? usual.wait.millis : Infinity
-    const staleAt = this.idleAt(time) + STALE_WAITS * wait + SLACK_MILLIS
+    const staleAt = this.staleAtFor(usual, time)
     this.bookedUntil = (this.bookings.size === 0 ? time : Math.max(time, this.bookedUntil)) + millis
     this.latestMillis = millis
     this.latestAt = time
-    this.bookings.set(jobId, { route, begunAt: time, millis, staleAt, burst: 0, longestBurst: 0, idleMillis: 0 })
+    this.bookings.set(jobId, {
+      route,
+      begunAt: time,
+      millis,
+      staleAt,
+      burst: 0,
+      longestBurst: 0,
+      idleMillis: 0,
+      leftAt: time,
+      waited: 0
+    })
+  }
+
+  /** The job has begun its first wait. */
+  onUnmount(jobId: JobId): void {
+    this.bookings.get(jobId)!.leftAt = this.now()
+  }
+
+  /** How long the job has left the thread to others, in the waits that are over. */
+  waitedBy(jobId: JobId): number {
+    return this.bookings.get(jobId)?.waited ?? 0
   }
 
   /** This job goes on after a wait. With 0, none does. */
@@ -93,10 +115,13 @@ export class Pacer {
     else {
       running.longestBurst = Math.max(running.longestBurst, (running.burst += time - this.switchedAt))
       running.idleMillis = this.idleMillis
+      running.leftAt = time
     }
     this.switchedAt = time
     const next = (this.running = jobId === 0 ? undefined : this.bookings.get(jobId))
-    if (next !== undefined && this.idleMillis - next.idleMillis >= GRAIN_MILLIS) next.burst = 0
+    if (next === undefined) return
+    next.waited += time - next.leftAt
+    if (this.idleMillis - next.idleMillis >= GRAIN_MILLIS) next.burst = 0
   }
 
   /** Call it once the job is no longer running. Returns whether it had computed for long after a wait. */
@@ -104,13 +129,29 @@ export class Pacer {
     const booking = this.bookings.get(jobId)
     if (booking === undefined) return false
     this.bookings.delete(jobId)
-    let usual = this.usuals.get(booking.route)
-    if (usual === undefined)
-      this.usuals.set(booking.route, (usual = { burst: new MovingAverage(), wait: new MovingAverage() }))
+    const known = this.usuals.get(booking.route)
+    const usual = known ?? { burst: new MovingAverage(), wait: new MovingAverage() }
     usual.burst.record(Math.min(booking.longestBurst, MAX_MILLIS))
     usual.wait.record(Math.max(0, this.switchedAt - booking.begunAt - booking.longestBurst))
     this.bookedUntil -= Math.max(0, booking.millis - booking.longestBurst)
+    if (known === undefined) this.learn(booking.route, usual)
     return booking.longestBurst >= GRAIN_MILLIS
+  }
+
+  /** Replaces the guesses too. Otherwise a worker that has taken too many would take another for each that ends. */
+  private learn(route: Route, usual: Usual): void {
+    this.usuals.set(route, usual)
+    for (const booking of this.bookings.values()) {
+      if (booking.route !== route) continue
+      this.bookedUntil += usual.burst.millis - booking.millis
+      booking.millis = usual.burst.millis
+      booking.staleAt = this.staleAtFor(usual, this.switchedAt)
+    }
+  }
+
+  private staleAtFor(usual: Usual | undefined, time: number): number {
+    if (usual === undefined || usual.burst.millis < GRAIN_MILLIS) return Infinity
+    return this.idleAt(time) + STALE_WAITS * usual.wait.millis + SLACK_MILLIS
   }
 
   private idleAt(time: number): number {
