@@ -4,13 +4,16 @@ import { defineConfig } from "vitest/config"
 const slow = [
   "test/docs.test.ts",
   "packages/{examples,bench}/test/*.test.ts",
-  "packages/core/test/model/*.test.ts",
-  "packages/node/test/{adaptive,loading,soak,stuck}/*.test.ts",
-  "packages/node/test/pool/broadcasting.test.ts",
-  "packages/node/test/workers/writeOutput.test.ts",
-  "packages/node/test/cluster/{deployment,failover,storage}.test.ts",
-  "packages/node/test/limits/endChildren.test.ts",
-  "packages/node/test/misuse/fakeTimers.test.ts"
+  "packages/core/test/{host,model}/*.test.ts",
+  "packages/node/test/{adaptive,loading,soak,stuck,values}/*.test.ts",
+  "packages/node/test/cluster/{deployment,failover,order,sameProgram,storage}.test.ts",
+  "packages/node/test/limits/{endChildren,spareEncoding}.test.ts",
+  "packages/node/test/misuse/{fakeTimers,limits}.test.ts",
+  "packages/node/test/multiplexing/{holdSeveralTasks,takeTurns}.test.ts",
+  "packages/node/test/plain/loadLittle.test.ts",
+  "packages/node/test/pool/{broadcasting,closing,replacing}.test.ts",
+  "packages/node/test/stopping/{keepKeysAndStreams,outlastACancellation}.test.ts",
+  "packages/node/test/workers/{resembleTheHost,writeOutput}.test.ts"
 ]
 
 export default defineConfig({
