@@ -53,6 +53,9 @@ export const pack = (
   return writer.take().packet
 }
 
+/** The same bytes, in a buffer with nothing else in it. */
+const trimmed = (bytes: Uint8Array): Uint8Array => (bytes.length === bytes.buffer.byteLength ? bytes : bytes.slice())
+
 /** For packets that are made often, since a new Writer costs more than a small value does. */
 export class Packer {
   /** Absent while it is in use, because a getter in a value may itself pack one. */
@@ -73,7 +76,7 @@ export class Packer {
     const { attached, bytes } = writer.take().packet
     if (isSmall) this.writer = writer
     // A buffer that has grown may be half empty, and all of it would be kept, and copied for each reader.
-    return { attached, bytes: bytes.length < bytes.buffer.byteLength ? bytes.slice() : bytes }
+    return { attached, bytes: trimmed(bytes) }
   }
 }
 
@@ -93,8 +96,7 @@ export const copyOf = (value: unknown, fidelity = CLONED, isolated = false, mova
 export const toBytes = (runtime: WireRuntime, value: unknown): Uint8Array => {
   const writer = new Writer({ ...runtime, isolated: true }, Infinity)
   writer.add(value, CLONED)
-  const { bytes } = writer.take().packet
-  return bytes.length === bytes.buffer.byteLength ? bytes : bytes.slice()
+  return trimmed(writer.take().packet.bytes)
 }
 
 export const fromBytes = (runtime: WireRuntime, bytes: Uint8Array): unknown =>
